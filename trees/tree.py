@@ -1,0 +1,153 @@
+"""The complete binary tree of points, unfolded on demand."""
+
+from __future__ import annotations
+
+import functools
+import numbers
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from trees.drawing import draw_text
+from trees.export import to_graph
+from trees.unfolding import MAX_NODES, SIGNS, Unfolding
+
+MAX_EXPECTATION_DEPTH = 22
+
+
+class Tree:
+    """A tree of `depth` levels. Build one with `Tree.constant` or `Tree.from_function`."""
+
+    def __init__(self, unfolding: Unfolding) -> None:
+        self._unfolding = unfolding._replace(point=functools.cache(unfolding.point))
+
+    @classmethod
+    def constant(cls, points: Iterable[Hashable]) -> Tree:
+        """The tree whose level t holds points[t] on every path."""
+        levels = tuple(map(_checked_point, points))
+        return cls(Unfolding(len(levels), 0, levels.__getitem__, lambda t, _: t + 1))
+
+    @classmethod
+    def from_function(cls, f: Callable[[tuple[int, ...]], Hashable], depth: int) -> Tree:
+        """The tree with f(earlier signs) at each node. f is called once for a node, when that node is first needed."""
+        if not callable(f):
+            raise TypeError(f"f must be a function of a tuple of signs, not {f!r}.")
+        if isinstance(depth, bool) or not isinstance(depth, numbers.Integral) or depth < 0:
+            raise ValueError(f"depth must be a whole number of at least 0, not {depth!r}.")
+        return cls(Unfolding(int(depth), (), lambda signs: _checked_point(f(signs)), lambda signs, s: (*signs, s)))
+
+    @property
+    def depth(self) -> int:
+        return self._unfolding.depth
+
+    def __getitem__(self, signs: int | Iterable[int]) -> Any:
+        signs = _checked_signs(signs if isinstance(signs, Iterable) else (signs,))
+        if len(signs) >= self.depth:
+            raise IndexError(f"A tree of depth {self.depth} has no point after {len(signs)} signs.")
+        return self._unfolding.point(functools.reduce(self._unfolding.child, signs, self._unfolding.root))
+
+    def __iter__(self) -> Iterator[Any]:
+        raise TypeError("A tree is not a sequence. Use tree.path(signs) for the points along one path.")
+
+    def path(self, signs: Iterable[int]) -> tuple[Any, ...]:
+        """The `depth` points met along `depth` signs. The last sign changes nothing."""
+        signs = _checked_signs(signs)
+        if len(signs) != self.depth:
+            raise ValueError(f"signs must hold one sign for each of the {self.depth} levels, not {len(signs)}.")
+        _, node, point, child = self._unfolding
+        points = [point(node)] if signs else []
+        for sign in signs[:-1]:
+            node = child(node, sign)
+            points.append(point(node))
+        return tuple(points)
+
+    def mirror(self) -> Tree:
+        """The tree with every sign negated."""
+        child = self._unfolding.child
+        return Tree(self._unfolding._replace(child=lambda node, sign: child(node, -sign)))
+
+    def map(self, f: Callable[[Any], Hashable]) -> Tree:
+        """The tree with f(x) in place of each point x."""
+        point = self._unfolding.point
+        return Tree(self._unfolding._replace(point=lambda node: _checked_point(f(point(node)))))
+
+    def expectation(self, phi: Callable[[tuple[Any, ...], tuple[int, ...]], Any]) -> Fraction | float:
+        """The mean of phi(points, signs) over all paths: a Fraction if every value is rational."""
+        if self.depth > MAX_EXPECTATION_DEPTH:
+            raise ValueError(
+                f"A tree of depth {self.depth} has 2^{self.depth} paths, and expectation visits each. "
+                f"The limit is depth {MAX_EXPECTATION_DEPTH}: sample paths with tree.path(signs) instead."
+            )
+        total: Fraction | int = 0
+        rounded, infinite = False, 0.0
+        for points, signs in self._unfolding.paths():
+            value = phi(points, signs)
+            if isinstance(value, numbers.Integral):
+                total += int(value)
+            elif isinstance(value, Fraction):
+                total += value
+            elif not isinstance(value, numbers.Real) or value != value:
+                raise ValueError(f"phi must return a number, but gave {value!r} on {points}, {signs}.")
+            elif abs(float(value)) == float("inf"):
+                infinite += float(value)
+            else:
+                rounded |= not float(value).is_integer()
+                total += Fraction(float(value))
+        if infinite != infinite:
+            raise ValueError("phi is inf on one path and -inf on another, so it has no mean.")
+        mean = Fraction(total, 2**self.depth)
+        return infinite or (float(mean) if rounded else mean)
+
+    def to_networkx(self) -> Any:
+        """A MultiDiGraph with one node for each distinct subtree and the root at 0.
+
+        Nodes have the attributes `point` and `level`. An edge has its `sign` as an attribute and as its key.
+        """
+        return to_graph(self._unfolding)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Tree):
+            return NotImplemented
+        if self is other or self.depth != other.depth:
+            return self is other
+        ours, theirs = self._unfolding, other._unfolding
+        pairs = {(ours.root, theirs.root)}
+        for level in range(self.depth):
+            if level:
+                pairs = {(ours.child(a, sign), theirs.child(b, sign)) for a, b in pairs for sign in SIGNS}
+            if any(ours.point(a) != theirs.point(b) for a, b in pairs):
+                return False
+            if len(pairs) > MAX_NODES:
+                raise ValueError(f"These trees have more than {MAX_NODES:,} nodes, too many to compare.")
+        return True
+
+    def __hash__(self) -> int:
+        return hash((self.depth, self[()] if self.depth else None))
+
+    def __str__(self) -> str:
+        return draw_text(self._unfolding)
+
+    def __repr__(self) -> str:
+        return f"<Tree of depth {self.depth}" + (f" with root {self[()]!r}>" if self.depth else ">")
+
+    def __copy__(self) -> Tree:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Tree:
+        return self
+
+
+def _checked_point(point: Any) -> Any:
+    try:
+        hash(point)
+    except TypeError:
+        raise TypeError(f"A point must be hashable, and {point!r} is not. Use a tuple in place of a list.") from None
+    return point
+
+
+def _checked_signs(signs: Iterable[int]) -> tuple[int, ...]:
+    signs = tuple(signs)
+    for sign in signs:
+        if sign not in SIGNS:
+            raise ValueError(f"A sign must be -1 or 1, not {sign!r}. The lower label is -1, whatever its name.")
+    return tuple(map(int, signs))
