@@ -1,0 +1,45 @@
+"""What a game of online learning is worth."""
+
+from complexity import families
+from complexity.achievability import check_achievable, minimax_regret
+from complexity.budget import Budget, Undecided
+from complexity.classes.function_class import FunctionClass
+from complexity.classes.reading import read_class
+from complexity.conjectures import first_failure, smallest_constant
+from complexity.games.betting import betting_game
+from complexity.games.hedge import hedge_game
+from complexity.games.losses.convex import Loss
+from complexity.games.mistake import mistake_game
+from complexity.games.prediction import prediction_game
+from complexity.mistake_bounds import halving_mistakes, littlestone_dimension, natarajan_dimension, opt, vc_dimension
+from complexity.phi.forms import of_best_loss, of_losses, of_summary
+from complexity.rademacher import sequential_rademacher, statistical_rademacher
+from complexity.results import Result
+
+__all__ = [
+    "Budget",
+    "FunctionClass",
+    "Loss",
+    "Result",
+    "Undecided",
+    "betting_game",
+    "check_achievable",
+    "families",
+    "first_failure",
+    "halving_mistakes",
+    "hedge_game",
+    "littlestone_dimension",
+    "minimax_regret",
+    "mistake_game",
+    "natarajan_dimension",
+    "of_best_loss",
+    "of_losses",
+    "of_summary",
+    "opt",
+    "prediction_game",
+    "read_class",
+    "sequential_rademacher",
+    "smallest_constant",
+    "statistical_rademacher",
+    "vc_dimension",
+]

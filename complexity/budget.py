@@ -1,0 +1,100 @@
+"""Limits on a search, and the meter that holds a running search to them."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from complexity.common.numbers import as_nonnegative
+from complexity.common.wording import brief
+
+
+class Undecided(Exception):
+    """The search ended before it had the answer. The message shows the bracket that it reached."""
+
+
+class OutOfBudget(Undecided):
+    """Stops a search. The public functions catch it and return a bracket."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Budget:
+    """Seconds of wall time, and bytes of further memory. The default is no time limit and half of what is free."""
+
+    seconds: float | None = None
+    memory: float | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("seconds", "memory"):
+            if getattr(self, name) is not None:
+                as_nonnegative(getattr(self, name), f"The budget's {name}", allow_inf=True)
+
+
+class Meter:
+    """A budget being spent. Searches call `check` often, and before each large allocation."""
+
+    _SECONDS_BETWEEN_MEMORY_CHECKS = 0.02
+    _SECONDS_BETWEEN_BEATS = 0.25
+
+    def __init__(self, budget: Budget | None = None) -> None:
+        import psutil
+
+        if not isinstance(budget, Budget | None):
+            raise TypeError(f"budget must be a Budget, such as Budget(seconds=10), not {brief(budget)}.")
+        budget = budget or Budget()
+        self._process = psutil.Process()
+        self._memory = psutil.virtual_memory().available / 2 if budget.memory is None else budget.memory
+        self._baseline = self._process.memory_info().rss
+        self._memory_checked = self._last_beat = time.monotonic()
+        self.on_beat: Callable[[], object] | None = None
+        self._deadline = math.inf if budget.seconds is None else time.monotonic() + float(budget.seconds)
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0)
+
+    @property
+    def is_timed(self) -> bool:
+        return self._deadline < math.inf
+
+    def check(self, allocating: int = 0) -> None:
+        now = time.monotonic()
+        if now > self._deadline:
+            raise OutOfBudget("The search ran out of time. Give it a larger Budget(seconds=...).")
+        if allocating or now > self._memory_checked + self._SECONDS_BETWEEN_MEMORY_CHECKS:
+            self._memory_checked = now
+            if self._process.memory_info().rss - self._baseline + allocating > self._memory:
+                raise OutOfBudget("The search ran out of memory. Give it a larger Budget(memory=...).")
+            if self.on_beat and now > self._last_beat + self._SECONDS_BETWEEN_BEATS:
+                self._last_beat = now
+                self.on_beat()
+
+    def rest(self, share: float = 1) -> Budget:
+        """A budget for one of several searches that spend this one in turn."""
+        return Budget(seconds=self.seconds_left * share if self.is_timed else None, memory=self._memory)
+
+    @contextlib.contextmanager
+    def within(self, seconds: float) -> Iterator[None]:
+        """Brings the deadline forward for one phase of a search."""
+        spare = self.seconds_left - seconds
+        deadline = self._deadline
+        self._deadline = min(deadline, time.monotonic() + seconds)
+        try:
+            yield
+        finally:
+            self._deadline = self._deadline + spare if 0 < spare < math.inf else deadline
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leaves compilation out, so that an answer does not depend on whether this is the first run."""
+        began, resident = time.monotonic(), self._process.memory_info().rss
+        yield
+        self._deadline += time.monotonic() - began
+        self._baseline += self._process.memory_info().rss - resident
+
+
+# A limit set by the operating system, such as ulimit -v, can come before the budget's own.
+EXHAUSTED = (OutOfBudget, MemoryError)

@@ -1,0 +1,1 @@
+"""Function classes: the table, the families and the files."""

@@ -1,0 +1,1 @@
+"""Numbers, argument checks and wording that every part shares."""

@@ -1,0 +1,162 @@
+"""The best constant in a conjectured bound, and the horizon at which it first fails."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from complexity.achievability import TOLERANCE, check_achievable
+from complexity.budget import Budget, Meter, OutOfBudget, Undecided
+from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, is_rounded, show, show_with_decimal
+from complexity.common.wording import brief, describe_error
+from complexity.games.game import Game, as_game
+from complexity.results import Progress, Result
+from complexity.solutions import Verdict
+
+WIDTH = 1e-8
+_TITLE = "The smallest constant"
+
+
+class SmallestConstant(Result):
+    """The least achievable constant in the range lies in [lower, upper]. `verdict` is the one at `upper`."""
+
+    verdict: Verdict | None
+
+    @property
+    def value(self) -> Number:
+        """A constant that is achievable, or inf if the highest is not."""
+        super().value  # noqa: B018 (raises while the bracket is wide)
+        return self.upper
+
+    def _finding(self) -> str:
+        if self.lower == math.inf:
+            return f"No constant in the range is achievable. At its top: {self.verdict}"
+        if self.lower == self.upper:
+            return f"{_TITLE}: {show_with_decimal(self.upper)}, the lowest in the range ({self._sureness()})."
+        if self.upper - self.lower > self._width:
+            return super()._finding()
+        judged = "in floats, within their tolerance" if self._rounded else "exactly"
+        return f"{_TITLE} lies in {self._bracket()}: {show_with_decimal(self.upper)} is achievable (judged {judged})."
+
+
+def smallest_constant(
+    game: Game,
+    phi_of: Callable[[Any], Any],
+    low: Number,
+    high: Number,
+    *,
+    randomized: bool = True,
+    anytime: bool = False,
+    tolerance: Number = TOLERANCE,
+    width: Number = WIDTH,
+    budget: Budget | None = None,
+    progress: Progress | None = None,
+) -> SmallestConstant:
+    """The least c in [low, high], to within `width`, for which phi_of(c) is achievable. phi_of(c) must grow with c."""
+    game, meter = as_game(game), Meter(budget)
+    low, high, width = as_number(low, "low"), as_number(high, "high"), as_nonnegative(width, "width")
+    if low > high:
+        raise ValueError(f"low must not exceed high, but they are {show(low)} and {show(high)}.")
+    if not width:
+        raise ValueError("width must be above 0: bisection never closes its bracket on the constant.")
+    verdicts: dict[Number, Verdict] = {}
+    lower: Number = low
+    upper: Number = math.inf
+
+    def is_achievable(c: Number) -> bool:
+        meter.check()
+        if progress:
+            progress(Result(_TITLE, lower, upper))
+        phi = _called(phi_of, "phi_of", c)
+        options = {"randomized": randomized, "anytime": anytime}
+        verdict = check_achievable(game, phi, tolerance=tolerance, budget=meter.rest(), **options)  # type: ignore[arg-type]
+        for neighbour in {lower, upper} & verdicts.keys():
+            _check_growth(*sorted([(c, verdict), (neighbour, verdicts[neighbour])], key=lambda pair: pair[0]))
+        verdicts[c] = verdict
+        return bool(verdict)
+
+    with contextlib.suppress(Undecided):
+        lowest = is_achievable(low)
+        upper = low if lowest else upper
+        if high != low and is_achievable(high):
+            upper = min(upper, high)
+        elif not lowest:
+            lower = math.inf
+        while upper - lower > width:
+            # The simplest fraction near the middle, so that an answer such as 5/2 is met exactly.
+            third = (Fraction(upper) - Fraction(lower)) / 3
+            c = _simplest_between(Fraction(lower) + third, Fraction(upper) - third)
+            lower, upper = (lower, c) if is_achievable(c) else (c, upper)
+            verdicts = {end: verdicts[end] for end in (lower, upper)}
+        if lower < upper < math.inf:
+            c = _simplest_between(Fraction(lower) + Fraction(width) / 10**6, Fraction(upper))
+            upper = c if lower < c < upper and is_achievable(c) else upper
+
+    rounded = any(verdict.solved.rounded for verdict in verdicts.values()) or is_rounded(low) or is_rounded(high)
+    result = SmallestConstant(_TITLE, lower, upper, rounded=rounded, width=width)
+    result.verdict = verdicts.get(high if lower == math.inf else upper)
+    return result
+
+
+def first_failure(
+    game_of: Callable[[int], Game],
+    phi_of: Callable[[int], Any],
+    max_n: int,
+    *,
+    randomized: bool = True,
+    anytime: bool = False,
+    tolerance: Number = TOLERANCE,
+    budget: Budget | None = None,
+) -> int | None:
+    """The least n in 1..max_n at which phi_of(n) is unachievable in game_of(n), or None."""
+    meter = Meter(budget)
+    for n in range(1, as_count(max_n, "max_n") + 1):
+        game, phi = _called(game_of, "game_of", n), _called(phi_of, "phi_of", n)
+        try:
+            meter.check()
+            if not check_achievable(
+                game, phi, randomized=randomized, anytime=anytime, tolerance=tolerance, budget=meter.rest()
+            ):
+                return n
+        except Undecided as error:
+            reached = f"Φ is achievable for n = 1..{n - 1}, and the" if n > 1 else "The"
+            detail = "" if isinstance(error, OutOfBudget) else f" {error}"
+            raise Undecided(f"{reached} budget ran out at n = {n}.{detail}") from None
+    return None
+
+
+def _called(f: Callable[[Any], Any], name: str, argument: Number) -> Any:
+    if not callable(f):
+        raise TypeError(f"{name} must be a function, not {brief(f)}.")
+    try:
+        return f(argument)
+    except Exception as error:
+        raise ValueError(f"{name}({show(argument)}) raised {describe_error(error)}") from error
+
+
+def _check_growth(below: tuple[Number, Verdict], above: tuple[Number, Verdict]) -> None:
+    """Bisection would be wrong in silence if Φ fell. This looks at the slacks, and at Φ along the hardest plays."""
+    (small, first), (large, second) = below, above
+    noise = first.noise + second.noise
+    seen = [("the slack", first.lower, second.upper)]
+    for verdict in filter(lambda verdict: verdict.solved.adversary, (first, second)):
+        xs, ys = verdict.adversary_policy.hardest_play()[1:]
+        values = (verdict.game.evaluate(phi, xs, ys) for phi in (first.phi, second.phi))
+        seen.append((f"Φ on the points {brief(xs)} with the labels {brief(ys)}", *values))  # type: ignore[arg-type]
+    for what, before, after in seen:
+        if after < before - noise:
+            raise ValueError(
+                f"phi_of must grow with c, but {what} falls from {show(before)} at c = {show(small)} to {show(after)} "
+                f"at c = {show(large)}. Rewrite the bound so that a larger c is easier."
+            )
+
+
+def _simplest_between(low: Fraction, high: Fraction) -> Number:
+    """The fraction in [low, high] with the least denominator, from their continued fractions."""
+    if math.ceil(low) <= high or low > high:
+        return round((low + high) / 2) if low <= high else high
+    whole = math.floor(low)
+    inverse_low, inverse_high = 1 / (high - whole), 1 / (low - whole)
+    is_whole = math.ceil(inverse_low) <= inverse_high
+    return whole + 1 / Fraction(math.ceil(inverse_low) if is_whole else _simplest_between(inverse_low, inverse_high))

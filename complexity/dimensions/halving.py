@@ -1,0 +1,37 @@
+"""The sequences on which halving errs most."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from complexity.budget import Meter
+from complexity.classes.function_class import FunctionClass, Point, labels_of, show_labels
+from complexity.common.numbers import Number
+from complexity.common.wording import brief
+from complexity.dimensions.bitsets import Bitsets, count_bits
+from complexity.dimensions.version_spaces import VersionSearch
+
+
+def checked_tie(H: FunctionClass, tie: Number | None) -> Number | None:
+    if tie is not None and tie not in labels_of(H):
+        raise ValueError(f"tie must be None or one of the labels ({show_labels(labels_of(H))}), not {brief(tie)}.")
+    return tie
+
+
+def ever_worse_sequences(bitsets: Bitsets, tie: Number | None, meter: Meter) -> Iterator[list[tuple[Point, Number]]]:
+    """A sequence with 1 mistake, then one with 2, and so on, until there is no worse."""
+    favoured = [label == tie for label in bitsets.labels]
+    search = VersionSearch(bitsets, meter, favoured)
+    wanted = 1
+    while search.force(bitsets.everyone, wanted, meter) is not None:
+        space, left, moves = bitsets.everyone, wanted, []
+        while left:
+            s = search.force(space, left, meter)
+            assert s is not None
+            x = int(np.searchsorted(bitsets.starts, s, side="right")) - 1
+            rivals = range(bitsets.starts[x], bitsets.starts[x + 1])
+            left -= s != max(rivals, key=lambda rival: (count_bits(space & bitsets.sets[rival]), favoured[rival]))
+            space = space & bitsets.sets[s]
+            moves.append(bitsets.move(s))
+        yield moves
+        wanted += 1

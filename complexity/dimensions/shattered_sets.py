@@ -1,0 +1,42 @@
+"""The largest set of points on which a class takes every choice between two labels."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from complexity.budget import Meter
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number
+from complexity.dimensions.bitsets import Bitsets, count_bits, floor_lg
+
+Shattered = dict[Point, tuple[Number, Number]]
+
+
+def ever_larger_sets(bitsets: Bitsets, meter: Meter) -> Iterator[Shattered]:
+    """A shattered set of 1 point, then of 2, and so on, each point with its two labels, until there is no larger."""
+    from complexity.solver.kernels import shattering_search as kernel
+    from complexity.solver.kernels.driving import Slices, compile_for
+
+    sizes = count_bits(bitsets.sets)
+    for d in range(1, floor_lg(bitsets.size) + 1):
+        questions: list[tuple[int, int]] = []
+        for first, last in itertools.pairwise(bitsets.starts):
+            large = [s for s in range(first, last) if sizes[s] >= 1 << (d - 1)]
+            meter.check(allocating=50 * len(large) ** 2 * (len(large) > 100))
+            questions += itertools.islice(itertools.combinations(large, 2), 1 if d == 1 else None)
+        # Even cuts are the likeliest to be shattered together.
+        questions.sort(key=lambda question: -min(sizes[question[0]], sizes[question[1]]))
+        w = kernel.workspace(
+            bitsets.sets, np.array(questions, np.int64).reshape(-1, 2), bitsets.everyone, bitsets.size, d
+        )
+        with meter.paused():
+            compile_for(kernel.run, w, 0)
+        slices, outcome = Slices(), kernel.RUNNING
+        while outcome == kernel.RUNNING:
+            meter.check()
+            outcome = slices.run(lambda steps, w=w: kernel.run(w, steps))  # type: ignore[misc]
+        if outcome == kernel.FAILED:
+            return
+        chosen = sorted(questions[i] for i in kernel.answer(w))
+        yield {bitsets.move(a)[0]: (bitsets.labels[a], bitsets.labels[b]) for a, b in chosen}

@@ -1,0 +1,20 @@
+"""The standard classes. Each takes `labels=(no, yes)`, the values of a function outside and inside its set."""
+
+from complexity.classes.boolean import conjunctions, cube_halfspaces, monotone, orders, parities
+from complexity.classes.geometric import halfspaces, intervals, rectangles, singletons, thresholds
+from complexity.classes.named import experts, karate
+
+__all__ = [
+    "conjunctions",
+    "cube_halfspaces",
+    "experts",
+    "halfspaces",
+    "intervals",
+    "karate",
+    "monotone",
+    "orders",
+    "parities",
+    "rectangles",
+    "singletons",
+    "thresholds",
+]

@@ -1,0 +1,1 @@
+"""The rules: one file for each game, the losses, and restrictions on the adversary."""

@@ -1,0 +1,204 @@
+"""What the one recursion needs to know about a game."""
+
+from __future__ import annotations
+
+import enum
+import functools
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from complexity.classes.advice import Tuples
+from complexity.classes.function_class import FunctionClass, Point
+from complexity.common.numbers import Number, is_rounded
+from complexity.common.shared import Shared
+from complexity.common.wording import brief, count_of
+from complexity.games.losses.scoring import Outcome, Prediction, Scoring
+from complexity.phi.forms import REGRET, as_form
+
+GameState: TypeAlias = Any
+
+
+class Signal(enum.Enum):
+    STOP = "STOP"
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+
+STOP = Signal.STOP
+"""Stands in place of a point where the adversary ends the game."""
+
+
+class Game(Shared, ABC):
+    """In each round the adversary shows a point, the learner predicts, and the adversary shows an outcome.
+
+    Unless a subclass says otherwise, a state is the number of rounds played and every move is always legal.
+    """
+
+    n: int | None
+    F: FunctionClass | None
+    labels: Collection[Outcome]
+    scoring: Scoring
+    start: GameState = 0
+
+    row_count: int | None
+    """How many functions or experts the learner is compared with."""
+    may_stop = False
+    """Whether n is only the most rounds, so that Φ must hold wherever the adversary stops."""
+    is_free = True
+    """Whether every point and outcome is legal in every round."""
+    is_realizable = False
+    """Whether this is a mistake game with no further rule."""
+    default_phi: Any = REGRET
+    loss_cap: Number = math.inf
+    """A total that the best row never reaches, so that no larger one need be told from it."""
+
+    @abstractmethod
+    def points(self, state: GameState) -> Collection[Point]: ...
+
+    @abstractmethod
+    def row_losses(self, x: Point, y: Outcome) -> tuple[Number, ...]:
+        """What each row pays in this round."""
+
+    @property
+    @abstractmethod
+    def possible_losses(self) -> Sequence[Number]:
+        """Everything that a row can pay in one round."""
+
+    @property
+    @abstractmethod
+    def is_symmetric(self) -> bool:
+        """Whether permuting the rows leaves the game as it is."""
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+    def outcomes(self, state: GameState, x: Point) -> Collection[Outcome]:
+        return self.labels
+
+    def step(self, state: GameState, x: Point, y: Outcome) -> GameState:
+        return state + 1
+
+    def round(self, state: GameState) -> int:
+        """The rounds played. A game of unlimited rounds does not count them, and gives 0."""
+        return int(state)
+
+    def is_over(self, state: GameState) -> bool:
+        return self.round(state) == self.n
+
+    def sorted_rows(self, state: GameState) -> GameState:
+        """In a symmetric game, the same state for all that differ only in the order of the rows."""
+        return state
+
+    def cost(self, prediction: Prediction, y: Outcome) -> Number:
+        """What the learner pays."""
+        return self.scoring.cost(self.scoring.checked(prediction), y)
+
+    def backup(self, values: Mapping[Outcome, Number], randomized: bool) -> Number:
+        """The most, over predictions, of the least, over outcomes, of the outcome's value less the cost."""
+        allowed = _allowed(values)
+        return self.scoring.backup(allowed, randomized) if allowed else math.inf
+
+    def best_prediction(self, values: Mapping[Outcome, Number], randomized: bool, goal: Number = 0) -> Prediction:
+        """A prediction that attains the backup, or that attains `goal` where the learner could win any amount."""
+        return self.scoring.best_prediction(_allowed(values) or dict.fromkeys(values, goal), randomized, goal)
+
+    def evaluate(self, phi: Any, xs: Iterable[Point], ys: Iterable[Outcome]) -> Number:
+        """The value of any form of Φ on one legal sequence, which may stop short of n rounds."""
+        xs, ys = tuple(xs), tuple(ys)
+        if len(xs) != len(ys):
+            raise ValueError(f"xs has {count_of(len(xs), 'point')}, but ys has {count_of(len(ys), 'label')}.")
+        fold = as_form(phi).fold(self)
+        state, summary = self.start, fold.start
+        for number, (x, y) in enumerate(zip(xs, ys, strict=True), 1):
+            y = self.checked_move(state, x, y, f"Round {number}")
+            state, summary = self.step(state, x, y), fold.step(summary, x, y)
+        return fold.finish(summary, len(xs))
+
+    def restrict(
+        self,
+        start: Hashable,
+        step: Callable[[Any, Point, Outcome], Hashable],
+        *,
+        points: Callable[[Any], Iterable[Point]] | None = None,
+        labels: Callable[[Any, Point], Iterable[Outcome]] | None = None,
+    ) -> Game:
+        """The same game under a rule: s = step(s, x, y) each round, and only points(s) and labels(s, x) are legal."""
+        from complexity.games.restrictions import Restricted, Rule
+
+        return Restricted(self, Rule(start, step, points, labels), "under a rule")
+
+    def in_order(self, xs: Iterable[Point]) -> Game:
+        """The same game, in which the adversary shows the points xs in that order."""
+        from complexity.games.restrictions import showing_in_order
+
+        return showing_in_order(self, tuple(xs))
+
+    def each_once(self) -> Game:
+        """The same game, in which the adversary shows no point twice."""
+        from complexity.games.restrictions import showing_each_once
+
+        return showing_each_once(self)
+
+    @property
+    def all_points(self) -> Collection[Point]:
+        return self.points(self.start)
+
+    @functools.cached_property
+    def has_rounded_losses(self) -> bool:
+        return any(map(is_rounded, self.possible_losses))
+
+    def check_point(self, state: GameState, x: Point, when: str) -> None:
+        if self.is_over(state):
+            raise ValueError(f"{when}: the game is over after {count_of(self.round(state), 'round')}.")
+        if not is_among(x, self.points(state)):
+            raise ValueError(f"{when}: {brief(x)} is not a legal point. Those are {brief(self.points(state))}.")
+
+    def checked_move(self, state: GameState, x: Point, y: Outcome, when: str) -> Outcome:
+        """The outcome as the game spells it, such as 1 for 1.0, if the move is legal."""
+        self.check_point(state, x, when)
+        label = self.spelled(y)
+        if label is None:
+            raise ValueError(f"{when}: {brief(y)} is not a label of this game. Its labels are {brief(self.labels)}.")
+        if label not in (legal := self.outcomes(state, x)):
+            raise ValueError(
+                f"{when}: the label {brief(label)} is not legal at the point {brief(x)}, where only {brief(legal)} "
+                f"can follow. {self.why_illegal(state, x, label)}"
+            )
+        return label
+
+    def spelled(self, y: Any) -> Outcome | None:
+        return next(label for label in self.labels if label == y) if is_among(y, self.labels) else None
+
+    def why_illegal(self, state: GameState, x: Point, y: Outcome) -> str:
+        return "The game's rule forbids it."
+
+    def __repr__(self) -> str:
+        return f"<Game: {self}>"
+
+
+def as_game(game: Any) -> Game:
+    if not isinstance(game, Game):
+        raise TypeError(f"game must be a game, such as prediction_game(F, n), not {brief(game)}.")
+    return game
+
+
+def is_among(item: Any, items: Collection[Any]) -> bool:
+    try:
+        hash(item)
+    except TypeError:
+        return False
+    return item in items
+
+
+def size_of(items: Collection[Any]) -> int:
+    return items.size if isinstance(items, Tuples) else len(items)
+
+
+def _allowed(values: Mapping[Outcome, Number]) -> Mapping[Outcome, Number]:
+    """A forbidden outcome is worth inf, and drops out."""
+    return {y: value for y, value in values.items() if type(value) is not float or value != math.inf}

@@ -1,0 +1,1 @@
+"""One file for each loss: its cost, its backup and its best prediction."""

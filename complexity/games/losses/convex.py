@@ -1,0 +1,95 @@
+"""A convex loss of the user's own."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from complexity.classes.function_class import show_labels
+from complexity.common.numbers import Number, as_number, divide, modulus, show
+from complexity.common.wording import brief, describe_error
+from complexity.games.losses.scoring import Outcome, PointScoring, Prediction, Values, clip
+
+_BISECTIONS = 64
+_PROBES = 12
+
+
+class Loss(PointScoring):
+    """`value(prediction, y)` is convex in the prediction on [low, high]; `subgradient(prediction, y)` is its slope."""
+
+    name = "a convex loss"
+    rounds = True
+
+    def __init__(
+        self,
+        value: Callable[[Any, Any], Number],
+        subgradient: Callable[[Any, Any], Number],
+        *,
+        low: Number,
+        high: Number,
+    ) -> None:
+        if not callable(value) or not callable(subgradient):
+            raise TypeError(
+                f"value and subgradient must be functions of (prediction, y), not {brief((value, subgradient))}."
+            )
+        self.value, self.subgradient = value, subgradient
+        self.low, self.high = as_number(low, "low"), as_number(high, "high")
+        if self.low > self.high:
+            raise ValueError(f"low must not exceed high, but they are {show_labels((self.low, self.high))}.")
+
+    def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
+        self.check_range(values, self.low, self.high)
+        for y in labels:
+            self._check_tangents(y)
+        return self
+
+    def checked(self, prediction: Any) -> Prediction:
+        number = super().checked(prediction)
+        if not self.low <= number <= self.high:
+            raise ValueError(f"A prediction must lie in [{show(self.low)}, {show(self.high)}], not {show(number)}.")
+        return number
+
+    def cost(self, prediction: Number, y: Outcome) -> Number:
+        return _called(self.value, "value", prediction, y)
+
+    def slope(self, prediction: Number, y: Outcome) -> Number:
+        return _called(self.subgradient, "subgradient", prediction, y)
+
+    def backup(self, values: Values, randomized: bool) -> Number:
+        return float(self._worst(values, self.best_prediction(values, randomized, 0))[0])
+
+    def best_prediction(self, values: Values, randomized: bool, goal: Number) -> Prediction:
+        low, high = float(self.low), float(self.high)
+        for _ in range(_BISECTIONS):
+            middle = (low + high) / 2
+            if not low < middle < high:
+                break
+            if self.slope(middle, self._worst(values, middle)[1]) > 0:
+                high = middle
+            else:
+                low = middle
+        ends = [clip(end, self.low, self.high) for end in (low, high)]
+        return max(ends, key=lambda end: self._worst(values, end)[0])
+
+    def _worst(self, values: Values, prediction: Number) -> tuple[Number, Outcome]:
+        return min((value - self.cost(prediction, y), y) for y, value in values.items())
+
+    def _check_tangents(self, y: Outcome) -> None:
+        """A wrong slope would send the bisection to a wrong value in silence. Probing catches most of them."""
+        spacing = divide(self.high - self.low, _PROBES)
+        probes = [float(self.low + spacing * i) for i in range(1, _PROBES)]
+        costs = {p: self.cost(p, y) for p in (self.low, *probes, self.high)}
+        noise = 1e-9 * max(map(modulus, costs.values()))
+        for p, q in itertools.product(probes, costs):
+            if costs[q] < costs[p] + self.slope(p, y) * (q - p) - noise:
+                raise ValueError(
+                    f"The loss is not convex, or its subgradient is wrong: with y = {show(y)}, the tangent at "
+                    f"{show(p)} lies above the loss at {show(q)}."
+                )
+
+
+def _called(part: Callable[[Any, Any], Any], name: str, prediction: Number, y: Outcome) -> Number:
+    try:
+        return as_number(part(prediction, y), "it")
+    except Exception as error:
+        where = f"the prediction {show(prediction)} and y = {show(y)}"
+        raise ValueError(f"The loss's {name} failed on {where}. {describe_error(error)}") from error

@@ -1,0 +1,31 @@
+"""Hinge loss max(0, 1 - ŷ·y)."""
+
+from collections.abc import Sequence
+
+from complexity.classes.function_class import FunctionClass, default_labels, show_labels
+from complexity.common.numbers import Number
+from complexity.games.losses.absolute import Absolute
+from complexity.games.losses.scoring import PointScoring
+
+
+class Hinge(Absolute):
+    """On [-1, 1], where the best prediction lies, this is absolute loss, and so it has the same backup."""
+
+    name = "hinge loss"
+
+    def default_labels(self, F: FunctionClass) -> tuple[Number, ...]:
+        return default_labels(F) or (-1, 1)
+
+    def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
+        if not set(labels) <= {-1, 1}:
+            raise ValueError(
+                f"Hinge loss needs the labels -1 and 1, not {show_labels(labels)}. Code the class as ±1, or pass "
+                "labels=(-1, 1) to take its values as they are."
+            )
+        return self
+
+    def cost(self, prediction: Number, y: Number) -> Number:
+        return max(1 - prediction * y, 0)
+
+    def slope(self, prediction: Number, y: Number) -> Number:
+        return -y if prediction * y < 1 else 0

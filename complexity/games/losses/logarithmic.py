@@ -1,0 +1,62 @@
+"""Log loss -ln P(y). A prediction is the probability of the higher label."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from complexity.classes.function_class import FunctionClass, show_labels
+from complexity.common.numbers import Number, show
+from complexity.games.losses.scoring import PointScoring, Prediction, Values
+
+_NEARLY_CERTAIN = 1 - 1e-3
+
+
+class Logarithmic(PointScoring):
+    name = "log loss"
+    rounds = True
+
+    def __init__(self, higher: Number = 1) -> None:
+        self._higher = higher
+
+    def default_labels(self, F: FunctionClass) -> tuple[Number, ...]:
+        return (0, 1)
+
+    def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
+        if len(labels) != 2:
+            raise ValueError(f"Log loss needs two labels, such as (0, 1), not {show_labels(labels)}.")
+        self.check_range(values, 0, 1)
+        return Logarithmic(labels[1])
+
+    def checked(self, prediction: Any) -> Prediction:
+        probability = super().checked(prediction)
+        if not 0 <= probability <= 1:
+            raise ValueError(f"A prediction under {self} is a probability in [0, 1], not {show(probability)}.")
+        return probability
+
+    def cost(self, prediction: Number, y: Number) -> Number:
+        chance = prediction if y == self._higher else 1 - prediction
+        if chance in (0, 1):
+            return 0 if chance else math.inf
+        # A Fraction can be too small for a float.
+        return -math.log(chance) if float(chance) else math.log(math.floor(1 / chance))
+
+    def backup(self, values: Values, randomized: bool) -> Number:
+        least = min(values.values())
+        return least - math.log(sum(math.exp(least - value) for value in values.values()))
+
+    def best_prediction(self, values: Values, randomized: bool, goal: Number) -> Prediction:
+        level = self.backup(values, randomized)
+        chances = {y == self._higher: _exp(level - value) for y, value in values.items()}
+        if chances.get(True, 0) < _NEARLY_CERTAIN:
+            return chances.get(True, 0)
+        # A float near 1 would lose the small chance of the other label, and with it the guarantee.
+        return 1 - Fraction(chances.get(False, 0))
+
+
+def _exp(exponent: Number) -> Number:
+    """Never 0, which would cost an infinite loss."""
+    if exponent > -700:
+        return math.exp(exponent)
+    halvings = min(math.floor(-exponent / math.log(2)), 100_000)
+    return Fraction(math.exp(max(exponent + halvings * math.log(2), -1))) / (1 << halvings)

@@ -1,0 +1,103 @@
+"""How predictions are scored, and the inner max-min of the recursion that follows from it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from complexity.classes.function_class import FunctionClass, default_labels
+from complexity.common.numbers import Number, as_number, is_rounded, modulus, show
+from complexity.common.shared import Shared
+
+Outcome: TypeAlias = Any
+Prediction: TypeAlias = Any
+Values: TypeAlias = Mapping[Outcome, Number]
+"""What the game is worth after each outcome. There is at least one, and all are finite."""
+
+FLOAT_SUM_TOLERANCE = 1e-6
+"""Wide enough for weights that were normalised in single precision."""
+
+
+class ClosedForm(NamedTuple):
+    """A backup of two values u and v that is min(min(u, v) + reach, (u + v - toll)/2).
+
+    Where the learner cannot mix its predictions, max(u, v) - toll stands in place of the second term.
+    """
+
+    toll: Number
+    reach: Number
+    mixes: bool = True
+
+
+class Scoring(Shared, ABC):
+    name: str
+    rounds = False
+    """Whether the backup works in floats."""
+    is_unbounded = False
+    """Whether the learner can win any amount once it knows the outcome."""
+
+    @abstractmethod
+    def cost(self, prediction: Prediction, y: Outcome) -> Number:
+        """The cost of a prediction that has been checked."""
+
+    @abstractmethod
+    def backup(self, values: Values, randomized: bool) -> Number: ...
+
+    @abstractmethod
+    def best_prediction(self, values: Values, randomized: bool, goal: Number) -> Prediction: ...
+
+    def checked(self, prediction: Any) -> Prediction:
+        """A copy of the prediction in exact numbers, or an error that says what is wrong with it."""
+        return as_number(prediction, f"A prediction under {self}")
+
+    def closed_form(self, labels: Sequence[Outcome], randomized: bool) -> ClosedForm | None:
+        """Lets the fast engines solve a game with these two labels."""
+        return None
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class PointScoring(Scoring):
+    """A loss under which a function's value is a prediction."""
+
+    def default_labels(self, F: FunctionClass) -> tuple[Number, ...] | None:
+        return default_labels(F)
+
+    def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
+        """The loss for a class with these values and a game with these labels, if they suit it."""
+        return self
+
+    def possible_costs(self, values: Sequence[Number], labels: Sequence[Number]) -> Sequence[Number]:
+        return [self.cost(value, y) for value in values for y in labels]
+
+    def slope(self, prediction: Number, y: Outcome) -> Number:
+        """A subgradient of the cost in the prediction."""
+        raise NotImplementedError
+
+    @property
+    def has_slope(self) -> bool:
+        return type(self).slope is not PointScoring.slope
+
+    def check_range(self, values: Sequence[Number], low: Number, high: Number) -> None:
+        for value in values:
+            if not low <= value <= high:
+                raise ValueError(
+                    f"Under {self} a function's values must lie in [{show(low)}, {show(high)}], but the class has "
+                    f"{show(value)}. Rescale the class; a family takes labels=({show(low)}, {show(high)})."
+                )
+
+
+def checked_distribution(weights: Iterable[Any], what: str) -> tuple[Number, ...]:
+    numbers = tuple(as_number(weight, f"Each of the {what}") for weight in weights)
+    if any(weight < 0 for weight in numbers):
+        raise ValueError(f"The {what} must not be negative, but one is {show(min(numbers))}.")
+    total = sum(numbers)
+    if modulus(total - 1) > FLOAT_SUM_TOLERANCE * is_rounded(total):
+        raise ValueError(f"The {what} must sum to 1, but they sum to {show(total)}.")
+    return numbers
+
+
+def clip(value: Number, low: Number, high: Number) -> Number:
+    return max(low, min(value, high))

@@ -1,0 +1,36 @@
+"""Hedge's loss w·y, whose backup is a matrix game."""
+
+import operator
+from collections.abc import Iterable, Mapping, Set
+from typing import Any
+
+from complexity.common.numbers import Number
+from complexity.common.wording import brief
+from complexity.games.losses.matrix_game import solve_matrix_game
+from complexity.games.losses.scoring import Outcome, Prediction, Scoring, Values, checked_distribution
+
+
+class WeightedLoss(Scoring):
+    name = "weighted loss"
+
+    def __init__(self, N: int) -> None:
+        self._N = N
+
+    def checked(self, prediction: Any) -> Prediction:
+        is_sequence = isinstance(prediction, Iterable) and not isinstance(prediction, str | Mapping | Set)
+        if not is_sequence or len(weights := tuple(prediction)) != self._N:
+            raise ValueError(f"A prediction in Hedge must be a sequence of {self._N} weights, not {brief(prediction)}.")
+        return checked_distribution(weights, "weights")
+
+    def cost(self, prediction: Prediction, y: Outcome) -> Number:
+        return sum(map(operator.mul, prediction, y))  # type: ignore[no-any-return]
+
+    def backup(self, values: Values, randomized: bool) -> Number:
+        return solve_matrix_game(_payoffs(values))[0]
+
+    def best_prediction(self, values: Values, randomized: bool, goal: Number) -> Prediction:
+        return solve_matrix_game(_payoffs(values))[1]
+
+
+def _payoffs(values: Values) -> list[list[Number]]:
+    return [[value - loss for loss in y] for y, value in values.items()]

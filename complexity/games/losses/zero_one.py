@@ -1,0 +1,79 @@
+"""0-1 loss: a prediction is a label or {label: probability}, and costs the chance that it is wrong."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from complexity.classes.function_class import FunctionClass, labels_of, show_labels
+from complexity.common.numbers import Number, divide
+from complexity.common.wording import brief
+from complexity.games.losses.scoring import (
+    ClosedForm,
+    Outcome,
+    PointScoring,
+    Prediction,
+    Values,
+    checked_distribution,
+)
+
+
+class ZeroOne(PointScoring):
+    name = "0-1 loss"
+
+    def __init__(self, labels: Sequence[Number] = (), values: Sequence[Number] = ()) -> None:
+        self._labels = labels
+        self._predictable = {label: label for label in sorted((*labels, *values))}
+
+    def default_labels(self, F: FunctionClass) -> tuple[Number, ...]:
+        return labels_of(F)
+
+    def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
+        return ZeroOne(labels, values)
+
+    def possible_costs(self, values: Sequence[Number], labels: Sequence[Number]) -> Sequence[Number]:
+        return (0, 1)
+
+    def checked(self, prediction: Any) -> Prediction:
+        if not isinstance(prediction, Mapping):
+            return self._label(prediction)
+        probabilities = checked_distribution(prediction.values(), "probabilities")
+        return dict(zip(map(self._label, prediction), probabilities, strict=True))
+
+    def cost(self, prediction: Prediction, y: Outcome) -> Number:
+        if isinstance(prediction, dict):
+            # Not 1 - P(y): in floats that is noise when the other labels are very unlikely.
+            return sum(p for label, p in prediction.items() if label != y)
+        return int(prediction != y)
+
+    def backup(self, values: Values, randomized: bool) -> Number:
+        rising = sorted(values.values())
+        if not randomized:
+            return rising[0] if len(rising) == 1 else min(rising[0], rising[1] - 1)
+        # The adversary answers evenly among the j labels that are worst for the learner, who errs on all but one.
+        value = total = rising[0]
+        for j, next_value in enumerate(rising[1:], 2):
+            if next_value - 1 >= value:
+                break
+            total += next_value - 1
+            value = divide(total, j)
+        return value
+
+    def best_prediction(self, values: Values, randomized: bool, goal: Number) -> Prediction:
+        if not randomized:
+            return min(values, key=lambda y: (values[y], y))
+        # Measured from the least value, so that floats of any size still give probabilities that sum to 1.
+        least = min(values.values())
+        gaps = {y: value - least for y, value in values.items()}
+        level = self.backup(gaps, randomized) + 1
+        return {y: max(level - gaps[y], 0) if y in gaps else 0 for y in self._labels}
+
+    def closed_form(self, labels: Sequence[Outcome], randomized: bool) -> ClosedForm:
+        return ClosedForm(toll=1, reach=0, mixes=randomized)
+
+    def _label(self, label: Any) -> Number:
+        try:
+            return self._predictable[label]
+        except (KeyError, TypeError):
+            raise ValueError(
+                f"A prediction under {self} must be one of the labels ({show_labels(self._labels)}) or a dict "
+                f"{{label: probability}}, and {brief(label)} is not a label."
+            ) from None

@@ -1,0 +1,64 @@
+"""Prediction under a loss, against any labels from a finite set."""
+
+import functools
+from collections.abc import Collection, Iterable, Sequence
+
+from complexity.classes.function_class import FunctionClass, Point, as_class, show_labels
+from complexity.classes.indicators import as_labels
+from complexity.common.numbers import Number, as_count
+from complexity.common.wording import count_of
+from complexity.games.game import Game, GameState
+from complexity.games.losses.convex import Loss
+from complexity.games.losses.names import as_scoring
+from complexity.games.losses.scoring import Outcome, PointScoring
+
+
+class PredictionGame(Game):
+    F: FunctionClass
+    labels: tuple[Number, ...]
+    scoring: PointScoring
+
+    def __init__(self, F: FunctionClass, n: int | None, scoring: PointScoring, labels: tuple[Number, ...]) -> None:
+        self.F, self.n, self.scoring, self.labels, self.row_count = F, n, scoring, labels, len(F)
+
+    def points(self, state: GameState) -> Collection[Point]:
+        return self.F.points
+
+    def row_losses(self, x: Point, y: Outcome) -> tuple[Number, ...]:
+        column = self.F.at(x)
+        costs = {value: self.scoring.cost(value, y) for value in set(column)}
+        return tuple(map(costs.__getitem__, column))
+
+    @functools.cached_property
+    def possible_losses(self) -> Sequence[Number]:
+        return self.scoring.possible_costs(self.F.values, self.labels)
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.F.is_symmetric
+
+    def __str__(self) -> str:
+        return f"prediction with {self.scoring}, labels {show_labels(self.labels)}, {count_of(self.n or 0, 'round')}"
+
+
+def prediction_game(
+    F: FunctionClass, n: int, *, loss: str | Loss = "zero_one", labels: Iterable[Number] | None = None
+) -> Game:
+    """n rounds in which the adversary may show any point of F and any of the labels.
+
+    `loss` is "zero_one", "linear", "absolute", "hinge", "square", "log" or a `Loss`.
+    """
+    F, n, scoring = as_class(F, "F"), as_count(n, "n"), as_scoring(loss)
+    require_points(F.points, n)
+    chosen = scoring.default_labels(F) if labels is None else tuple(sorted(as_labels(labels)))
+    if chosen is None:
+        raise ValueError(
+            f"labels must be given for {scoring}, because the class's values ({show_labels(F.values)}) are neither ±1 "
+            "nor 0/1. Pass the finite set that the adversary chooses from, such as labels=(-1, 1)."
+        )
+    return PredictionGame(F, n, scoring.fitted(F.values, chosen), chosen)
+
+
+def require_points(points: Collection[Point], n: int) -> None:
+    if n and not points:
+        raise ValueError(f"There are no points, so the adversary has no legal move in a game of n = {n} rounds.")

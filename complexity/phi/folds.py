@@ -1,0 +1,113 @@
+"""Every Φ as a fold over the rounds: a start, a step and a finish."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from typing import Any, TypeAlias
+
+from complexity.common.numbers import Number, as_number
+from complexity.common.wording import brief, describe_error
+
+Summary: TypeAlias = Any
+
+
+class Fold(ABC):
+    start: Summary
+    merges = True
+    """Whether different histories can have the same summary."""
+    is_finite_state = False
+    """Whether a mistake game of unlimited rounds has finitely many summaries."""
+
+    @abstractmethod
+    def step(self, summary: Summary, x: Any, y: Any) -> Summary: ...
+
+    @abstractmethod
+    def finish(self, summary: Summary, t: int) -> Number:
+        """Φ after t rounds."""
+
+    def rebased(self, summary: Summary) -> tuple[Summary, Number]:
+        """A summary and an offset: on every continuation, Φ from `summary` is Φ from the new one plus the offset."""
+        return summary, 0
+
+
+class ConstantFold(Fold):
+    start = None
+    is_finite_state = True
+
+    def __init__(self, value: Number) -> None:
+        self.value = value
+
+    def step(self, summary: Summary, x: Any, y: Any) -> Summary:
+        return None
+
+    def finish(self, summary: Summary, t: int) -> Number:
+        return self.value
+
+
+class HistoryFold(Fold):
+    start = ((), ())
+    merges = False
+
+    def __init__(self, f: Callable[[Any, Any], Any]) -> None:
+        self._f = f
+
+    def step(self, summary: Summary, x: Any, y: Any) -> Summary:
+        xs, ys = summary
+        return (*xs, x), (*ys, y)
+
+    def finish(self, summary: Summary, t: int) -> Number:
+        return value_of_phi(self._f, *summary)
+
+
+class SummaryFold(Fold):
+    def __init__(self, start: Hashable, step: Callable[[Any, Any, Any], Any], finish: Callable[[Any], Any]) -> None:
+        self.start, self._step, self._finish = _hashable(start), step, finish
+
+    def step(self, summary: Summary, x: Any, y: Any) -> Summary:
+        return _hashable(_called(self._step, "Φ's step", (summary, x, y)))
+
+    def finish(self, summary: Summary, t: int) -> Number:
+        return value_of_phi(self._finish, summary)
+
+
+class ShiftedFold(Fold):
+    def __init__(self, fold: Fold, amount: Number) -> None:
+        self._fold, self._amount = fold, amount
+        self.start, self.merges, self.is_finite_state = fold.start, fold.merges, fold.is_finite_state
+
+    def step(self, summary: Summary, x: Any, y: Any) -> Summary:
+        return self._fold.step(summary, x, y)
+
+    def finish(self, summary: Summary, t: int) -> Number:
+        return self._fold.finish(summary, t) + self._amount
+
+
+def value_of_phi(f: Callable[..., Any], *arguments: Any) -> Number:
+    value = _called(f, "Φ", arguments)
+    try:
+        return as_number(value, "Φ", allow_inf=True)
+    except (TypeError, ValueError) as error:
+        raise type(error)(f"{error} It was called on {_listed(arguments)}.") from None
+
+
+def _called(f: Callable[..., Any], name: str, arguments: tuple[Any, ...]) -> Any:
+    try:
+        return f(*arguments)
+    except Exception as error:
+        hint = " A bare function is called as phi(xs, ys); wrap a function of the best loss in of_best_loss."
+        raise ValueError(
+            f"{name} raised {describe_error(error).rstrip('.')}. It was called on {_listed(arguments)}."
+            + hint * (inspect.isfunction(f) and f.__code__.co_argcount == 1 < len(arguments) == 2)
+        ) from error
+
+
+def _listed(arguments: tuple[Any, ...]) -> str:
+    return " and ".join(map(brief, arguments))
+
+
+def _hashable(summary: Any) -> Any:
+    try:
+        hash(summary)
+    except TypeError:
+        raise TypeError(f"A summary must be hashable, and {brief(summary)} is not. Use a tuple.") from None
+    return summary

@@ -1,0 +1,134 @@
+"""The ways to write a bound Φ on the learner's total loss. More structure lets a search merge more histories."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from complexity.common.numbers import Number, as_number
+from complexity.common.shared import Shared
+from complexity.common.wording import brief
+from complexity.phi.folds import ConstantFold, Fold, HistoryFold, ShiftedFold, SummaryFold
+from complexity.phi.loss_folds import BestLossFold, LossesFold, RegretFold
+
+if TYPE_CHECKING:
+    from complexity.games.game import Game
+
+
+class Form(Shared, ABC):
+    @abstractmethod
+    def fold(self, game: Game) -> Fold: ...
+
+    def plus(self, amount: Number) -> Form:
+        return Shifted(self, amount)
+
+
+@dataclass(frozen=True)
+class Constant(Form):
+    value: Number
+
+    def fold(self, game: Game) -> Fold:
+        return ConstantFold(self.value)
+
+    def plus(self, amount: Number) -> Form:
+        return Constant(self.value + amount)
+
+
+@dataclass(frozen=True)
+class OfHistory(Form):
+    f: Callable[[Any, Any], Any]
+
+    def fold(self, game: Game) -> Fold:
+        return HistoryFold(self.f)
+
+
+@dataclass(frozen=True)
+class OfSummary(Form):
+    start: Hashable
+    step: Callable[[Any, Any, Any], Hashable]
+    finish: Callable[[Any], Any]
+
+    def fold(self, game: Game) -> Fold:
+        return SummaryFold(self.start, self.step, self.finish)
+
+
+@dataclass(frozen=True)
+class OfLosses(Form):
+    f: Callable[..., Any]
+    with_round: bool
+
+    def fold(self, game: Game) -> Fold:
+        return LossesFold(game, self.f, self.with_round)
+
+
+@dataclass(frozen=True)
+class OfBestLoss(Form):
+    f: Callable[..., Any]
+    with_round: bool
+
+    def fold(self, game: Game) -> Fold:
+        return BestLossFold(game, self.f, self.with_round)
+
+    def plus(self, amount: Number) -> Form:
+        return OfBestLoss(lambda *arguments: self.f(*arguments) + amount, self.with_round)
+
+
+@dataclass(frozen=True)
+class BestLossPlus(Form):
+    """A bound on regret."""
+
+    allowance: Number
+
+    def fold(self, game: Game) -> Fold:
+        return RegretFold(game, self.allowance)
+
+    def plus(self, amount: Number) -> Form:
+        return BestLossPlus(self.allowance + amount)
+
+
+@dataclass(frozen=True)
+class Shifted(Form):
+    form: Form
+    amount: Number
+
+    def fold(self, game: Game) -> Fold:
+        return ShiftedFold(self.form.fold(game), self.amount)
+
+
+REGRET = BestLossPlus(0)
+
+
+def of_losses(f: Callable[..., Any], *, with_round: bool = False) -> Form:
+    """Φ = f(the tuple of each row's total loss), or f(that, the rounds played)."""
+    return OfLosses(_function(f, "f"), with_round)
+
+
+def of_best_loss(f: Callable[..., Any], *, with_round: bool = False) -> Form:
+    """Φ = f(the best row's total loss), or f(that, the rounds played)."""
+    return OfBestLoss(_function(f, "f"), with_round)
+
+
+def of_summary(start: Hashable, step: Callable[[Any, Any, Any], Hashable], finish: Callable[[Any], Any]) -> Form:
+    """Φ = finish(s), where s begins as `start` and becomes step(s, x, y) each round. s must be hashable."""
+    return OfSummary(start, _function(step, "step"), _function(finish, "finish"))
+
+
+def as_form(phi: Any) -> Form:
+    if isinstance(phi, Form):
+        return phi
+    if callable(phi):
+        return OfHistory(phi)
+    try:
+        return Constant(as_number(phi, "phi", allow_inf=True))
+    except TypeError:
+        raise TypeError(
+            f"phi must be a number, a function phi(xs, ys) or a form such as of_best_loss(f), not {brief(phi)}."
+        ) from None
+
+
+def _function(f: Any, what: str) -> Any:
+    if not callable(f):
+        raise TypeError(f"{what} must be a function, not {brief(f)}.")
+    return f

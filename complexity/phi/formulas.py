@@ -1,0 +1,144 @@
+"""Arithmetic typed on the command line. It is parsed and checked in full before use, and never run as Python."""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
+from typing import Any
+
+from complexity.common.numbers import Number, Rounded, divide, modulus, parse_number, show, simplify
+from complexity.common.wording import brief
+
+MAX_LENGTH = 1000
+MAX_DEPTH = 100
+MAX_BITS = 20_000
+
+Term = Callable[[Mapping[str, Number]], Number]
+
+
+def _power(base: Number, exponent: Number) -> Number:
+    if isinstance(base, float) or isinstance(exponent, float):
+        return math.pow(base, exponent)
+    if exponent.denominator == 2:
+        return _power(_sqrt(base), exponent.numerator)
+    if exponent.denominator != 1:
+        return math.pow(base, exponent)
+    if abs(base) not in (0, 1) and _bits(base) * modulus(exponent) > MAX_BITS:
+        raise OverflowError(f"the power {show(base)} ** {show(exponent)} is too large")
+    return simplify(Fraction(base) ** int(exponent))
+
+
+def _sqrt(value: Number) -> Number:
+    if not isinstance(value, float) and value >= 0:
+        root = Fraction(math.isqrt(value.numerator), math.isqrt(value.denominator))
+        if root * root == value:
+            return simplify(root)
+    return math.sqrt(value)
+
+
+def _log(value: Number) -> Number:
+    return 0 if value == 1 and not isinstance(value, float) else math.log(value)
+
+
+def _lg(value: Number) -> Number:
+    exponent = math.log2(value)
+    return round(exponent) if not isinstance(value, float) and Fraction(2) ** round(exponent) == value else exponent
+
+
+def _bits(value: int | Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: divide,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: _power,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+UNARY: dict[str, Callable[..., Any]] = {
+    "abs": abs,
+    "ceil": math.ceil,
+    "exp": math.exp,
+    "floor": math.floor,
+    "lg": _lg,
+    "ln": _log,
+    "log": _log,
+    "sqrt": _sqrt,
+}
+FUNCTIONS: dict[str, Callable[..., Any]] = {**UNARY, "max": max, "min": min}
+CONSTANTS = {"e": math.e, "inf": math.inf, "pi": math.pi}
+
+
+class Formula:
+    """A function of the named variables. Literals and / are exact, and a result that rounding touched is a float."""
+
+    def __init__(self, text: str, variables: Collection[str]) -> None:
+        self.text, self._variables = text.strip().replace("−", "-"), variables
+        self.names: set[str] = set()
+        if len(text) > MAX_LENGTH:
+            raise ValueError(f"The formula is too long: the limit is {MAX_LENGTH:,} characters.")
+        if "^" in text:
+            raise self._refusal("uses ^. For a power, write **")
+        try:
+            tree = ast.parse(self.text, mode="eval")
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            raise self._refusal(f"cannot be read: {getattr(error, 'msg', 'it is not arithmetic')}") from None
+        self._term = self._compiled(tree.body, 0)
+
+    def __call__(self, **values: Number) -> Number:
+        try:
+            value = self._term(values)
+        except (ArithmeticError, ValueError) as error:
+            reason = "division by zero" if isinstance(error, ZeroDivisionError) else error
+            given = ", ".join(f"{name} = {show(values[name])}" for name in sorted(self.names))
+            raise self._refusal(f"has no value{f' at {given}' * bool(given)}: {reason}") from None
+        return Rounded(value) if isinstance(value, float) else value
+
+    def _compiled(self, node: ast.expr, depth: int) -> Term:
+        if depth > MAX_DEPTH:
+            raise self._refusal(f"is nested more than {MAX_DEPTH} deep")
+        source = ast.get_source_segment(self.text, node) or ""
+        match node:
+            case ast.Constant() if (number := parse_number(source.replace("_", ""))) is not None:
+                return lambda values: number
+            case ast.Name(id=name) if name in self._variables:
+                self.names.add(name)
+                return operator.itemgetter(name)
+            case ast.Name(id=name) if name in CONSTANTS:
+                return lambda values: CONSTANTS[name]
+            case ast.Name(id=name):
+                known = ", ".join([*self._variables, *CONSTANTS])
+                raise self._refusal(f"has the unknown name {brief(name)}. It can use {known}")
+            case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+                return self._applied(OPERATORS[type(op)], [left, right], depth)
+            case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
+                return self._applied(OPERATORS[type(op)], [operand], depth)
+            case ast.Call(ast.Name(id=name), operands, keywords) if name in FUNCTIONS:
+                if keywords or not operands or (len(operands) == 1) != (name in UNARY):
+                    raise self._refusal(f"must give {name} {'one argument' if name in UNARY else 'two or more'}")
+                return self._applied(FUNCTIONS[name], operands, depth)
+            case ast.Call(ast.Name(id=name)):
+                raise self._refusal(f"calls the unknown function {brief(name)}. It can use {', '.join(FUNCTIONS)}")
+            case ast.Attribute() | ast.Call(ast.Attribute()):
+                raise self._refusal(f"has an attribute access in {brief(source)}. Write sqrt(n), not math.sqrt(n)")
+        raise self._refusal(f"holds {brief(source)}, which is not arithmetic on numbers of a usual size")
+
+    def _applied(self, f: Callable[..., Any], operands: list[ast.expr], depth: int) -> Term:
+        terms = [self._compiled(operand, depth + 1) for operand in operands]
+
+        def term(values: Mapping[str, Number]) -> Number:
+            value: Number = f(*(operand(values) for operand in terms))
+            if not isinstance(value, float) and _bits(value) > MAX_BITS:
+                raise OverflowError("a number in it is too large")
+            return value
+
+        return term
+
+    def _refusal(self, problem: str) -> ValueError:
+        return ValueError(f"The formula {brief(self.text)} {problem}.")

@@ -1,0 +1,64 @@
+"""Sequential and statistical Rademacher complexity. Values are taken as given, and nothing is divided by n."""
+
+import contextlib
+import functools
+
+from complexity.achievability import reporting_excess
+from complexity.budget import EXHAUSTED, Budget, Meter
+from complexity.classes.function_class import FunctionClass, as_class
+from complexity.common.numbers import Number, as_nonnegative, divide, is_rounded
+from complexity.common.wording import brief
+from complexity.games.betting import betting_game
+from complexity.phi.forms import REGRET
+from complexity.results import Progress, Result
+from complexity.solutions import Solution
+from complexity.solver.constant_trees import ConstantTrees
+from complexity.solver.problem import Problem
+from complexity.solver.size import check_moves, check_rounds
+from complexity.solver.solving import solve
+from trees import Tree
+
+
+class SequentialComplexity(Solution):
+    @functools.cached_property
+    def tree(self) -> Tree | None:
+        """Attains the definition. The learner pays ŷ·y, so the betting game's own tree is the mirror image of this."""
+        tree = super().tree
+        return tree and tree.mirror()
+
+
+class StatisticalComplexity(Result):
+    tree: Tree
+
+    def _witness(self) -> str:
+        return f"the points {brief(self.tree.path([1] * self.tree.depth))}"
+
+
+def sequential_rademacher(
+    F: FunctionClass, n: int, *, width: Number = 0, budget: Budget | None = None, progress: Progress | None = None
+) -> SequentialComplexity:
+    """The most, over trees x of depth n, of E max_f Σ_t ε_t f(x_t(ε)). It plays as the regret of the betting game."""
+    game, width = betting_game(as_class(F, "F"), n), as_nonnegative(width, "width")
+    title = f"Sequential Rademacher complexity at n = {game.n}"
+    solved = solve(Problem(game, REGRET.fold(game)), Meter(budget), width, reporting_excess(title, progress))
+    if solved.lower != solved.upper:
+        solved.narrow(-divide((game.n or 0) * (F.values[-1] - F.values[0]), 2), 0)
+    return SequentialComplexity(title, game, REGRET, solved, width=width)
+
+
+def statistical_rademacher(
+    F: FunctionClass, n: int, *, width: Number = 0, budget: Budget | None = None, progress: Progress | None = None
+) -> StatisticalComplexity:
+    """The same over trees that are constant on each level, that is, over n points fixed in advance, with repeats."""
+    game, width, meter = betting_game(as_class(F, "F"), n), as_nonnegative(width, "width"), Meter(budget)
+    check_rounds(game)
+    check_moves(game)
+    title, rounded = f"Statistical Rademacher complexity at n = {game.n}", any(map(is_rounded, F.values))
+    search = ConstantTrees(F, game.n or 0)
+    if progress:
+        meter.on_beat = lambda: progress(Result(title, search.lower, search.upper, rounded=rounded))
+    with contextlib.suppress(*EXHAUSTED):
+        search.run(meter, width)
+    result = StatisticalComplexity(title, search.lower, search.upper, rounded=rounded, width=width)
+    result.tree = Tree.constant(search.points)
+    return result

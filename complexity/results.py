@@ -1,0 +1,102 @@
+"""What a search returns: a true bracket, which is a value once it is closed."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+from collections.abc import Callable
+from decimal import ROUND_CEILING, ROUND_FLOOR
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from complexity.budget import Undecided
+from complexity.common.numbers import Number, show_end, show_with_decimal
+from complexity.common.shared import Shared
+
+
+def _by_value(compare: Callable[[Any, Any], bool]) -> Callable[[Result, object], bool]:
+    def method(result: Result, other: object) -> bool:
+        if not isinstance(other, Result | numbers.Real):
+            return NotImplemented  # type: ignore[no-any-return]
+        return bool(compare(result.value, other.value if isinstance(other, Result) else other))
+
+    return method
+
+
+class Result(Shared):
+    """The answer lies in [lower, upper]. `exact` means that the two are equal and that no float entered."""
+
+    lower: Number
+    upper: Number
+    exact: bool
+
+    def __init__(
+        self,
+        title: str,
+        lower: Number,
+        upper: Number,
+        *,
+        rounded: bool = False,
+        is_count: bool = False,
+        width: Number = 0,
+    ) -> None:
+        self._title, self._rounded, self._width = title, rounded, width
+        self.lower, self.upper = (_typed(end, rounded, is_count) for end in (lower, upper))
+        self.exact = lower == upper and not rounded
+
+    @property
+    def value(self) -> Number:
+        """The answer; or the middle of a bracket that is within the `width` asked for."""
+        if self.lower == self.upper:
+            return self.lower
+        if self.upper - self.lower <= self._width:
+            return (self.lower + self.upper) / 2
+        raise Undecided(f"{self._title} is only known to lie in {self._bracket()}. Give the search a larger Budget.")
+
+    __eq__ = _by_value(operator.eq)
+    __lt__, __le__ = _by_value(operator.lt), _by_value(operator.le)
+    __gt__, __ge__ = _by_value(operator.gt), _by_value(operator.ge)
+
+    def __hash__(self) -> int:
+        return hash(self.value if self.upper - self.lower <= self._width else self.lower)
+
+    def __float__(self) -> float:
+        return float(self.value)
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        witness = self._witness()
+        return self._finding() + (f" Witness: {witness}." if witness else "")
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    def _finding(self) -> str:
+        if self.lower == self.upper:
+            return f"{self._title}: {show_with_decimal(self.lower)} ({self._sureness()})."
+        reason = "within the width asked for" if self.upper - self.lower <= self._width else "the search did not finish"
+        return f"{self._title}: in {self._bracket()} ({reason}{', in floats' * self._rounded})."
+
+    def _sureness(self) -> str:
+        return "in floats" if self._rounded else "exact"
+
+    def _witness(self) -> str | None:
+        return None
+
+    def _bracket(self) -> str:
+        return f"[{show_end(self.lower, ROUND_FLOOR)}, {show_end(self.upper, ROUND_CEILING)}]"
+
+
+Progress: TypeAlias = Callable[[Result], object]
+"""Called a few times a second during a long search, with the bracket so far."""
+
+
+def _typed(end: Number, rounded: bool, is_count: bool) -> Number:
+    if end in (math.inf, -math.inf):
+        return end
+    if rounded:
+        return float(end) + 0.0
+    return int(end) if is_count and end == int(end) else Fraction(end)

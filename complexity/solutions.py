@@ -1,0 +1,141 @@
+"""The result of a solved game, which is also the policy of both its players."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from complexity.budget import Undecided
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, modulus, show
+from complexity.common.wording import brief
+from complexity.games.game import Game
+from complexity.games.losses.scoring import Outcome, Prediction
+from complexity.results import Result
+from complexity.solver.policy import Policy
+from complexity.solver.solving import Solved
+from complexity.solver.witness import tree_of
+from trees import Tree
+
+History = Iterable[tuple[Point, Outcome]]
+
+
+class Solution(Result):
+    """Its value is minus the slack of `phi`: how much more than Φ the best learner can be made to pay."""
+
+    game: Game
+    phi: Any
+    _sign = -1
+
+    def __init__(self, title: str, game: Game, phi: Any, solved: Solved, **options: Any) -> None:
+        ends = sorted((self._sign * solved.lower, self._sign * solved.upper))
+        super().__init__(title, ends[0], ends[1], rounded=solved.rounded, **options)
+        self.game, self.phi, self.solved = game, phi, solved
+
+    def best_point(self, history: History) -> Point:
+        """The adversary's best point after any legal (x, y) pairs, or STOP where it can force no more."""
+        return self.adversary_policy.point(self.adversary_policy.after(history))
+
+    def best_prediction(self, history: History, x: Point) -> Prediction:
+        """The learner's best prediction at x after any legal (x, y) pairs."""
+        return self.learner_policy.prediction(self.learner_policy.after(history), x)
+
+    @functools.cached_property
+    def tree(self) -> Tree | None:
+        """The adversary's points by the labels played, -1 standing for the lower. None unless there are two labels."""
+        return tree_of(self.solved.adversary) if self.solved.adversary else None
+
+    @functools.cached_property
+    def learner_policy(self) -> Policy:
+        if not self.solved.learner:
+            raise Undecided(f"The search ended before it found the learner. {self._finding()}")
+        return Policy(self.solved.learner)
+
+    @functools.cached_property
+    def adversary_policy(self) -> Policy:
+        if not self.solved.adversary:
+            raise Undecided(f"The search ended before it found the adversary. {self._finding()}")
+        return Policy(self.solved.adversary)
+
+    def _witness(self) -> str | None:
+        if self.tree is None:
+            return "the minimax adversary" if self.solved.adversary else None
+        return describe_tree(self.tree)
+
+
+class Verdict(Solution):
+    """Its value is the slack: how much less than Φ the best learner pays at worst."""
+
+    _sign = 1
+
+    def __init__(self, game: Game, phi: Any, solved: Solved, tolerance: Number, width: Number) -> None:
+        super().__init__("The slack", game, phi, solved, width=width)
+        self._tolerance = tolerance
+
+    @property
+    def slack(self) -> Number:
+        return self.value
+
+    @functools.cached_property
+    def verdict(self) -> str:
+        """One of "achievable", "unachievable" and "undecided"."""
+        if self.lower >= 0 or self.lower >= -self.noise:
+            return "achievable"
+        return "unachievable" if self.upper < -self.noise else "undecided"
+
+    @functools.cached_property
+    def noise(self) -> Number:
+        """How far below 0 a float slack is forgiven."""
+        if not self._rounded:
+            return 0
+        if self.solved.adversary:
+            return self._tolerance * self.adversary_policy.magnitude()
+        losses = [modulus(loss) for loss in self.game.possible_losses if loss != math.inf]
+        return self._tolerance * max(losses, default=1) * (self.game.n or 1)
+
+    def __bool__(self) -> bool:
+        if self.verdict == "undecided":
+            raise Undecided(self._finding())
+        return self.verdict == "achievable"
+
+    def _finding(self) -> str:
+        sureness = f"({self._sureness()}; {self.game})"
+        if self.verdict == "undecided" or self.lower != self.upper:
+            return f"{self.verdict.capitalize()}: the slack lies in {self._bracket()} {sureness}."
+        if self.verdict == "unachievable":
+            learners = "every learner" if self._is_randomized() else "every deterministic learner"
+            return f"Unachievable: {learners} can be made to pay {show(-self.lower)} more than Φ {sureness}."
+        if self._rounded and self.lower <= self.noise:
+            return f"Achievable within the tolerance: the slack, {show(self.lower)}, is 0 up to float noise {sureness}."
+        if self.lower == math.inf:
+            return f"Achievable: the slack is infinite, so a learner can stay any amount below Φ {sureness}."
+        return (
+            f"Achievable: the minimax learner pays at most Φ{f' - {show(self.lower)}' * bool(self.lower)} {sureness}."
+        )
+
+    def _sureness(self) -> str:
+        engine = self.solved.adversary
+        kind = f"in floats, tolerance {show(self._tolerance)}" if self._rounded else "exact"
+        kind = kind if self._rounded or self.exact else "a true bracket"
+        return kind + ", after every round" * bool(engine and engine.problem.anytime)
+
+    def _is_randomized(self) -> bool:
+        return not self.solved.adversary or self.solved.adversary.problem.randomized
+
+    def _witness(self) -> str | None:
+        return super()._witness() if self.verdict == "unachievable" else None
+
+
+def describe_tree(tree: Tree) -> str:
+    return f"a tree of depth {tree.depth} with root {brief(tree[()])}" if tree.depth else "the empty tree"
+
+
+def as_solution(result: Any) -> Solution:
+    if not isinstance(result, Solution):
+        raise TypeError(
+            "result must be a solved game, from check_achievable, minimax_regret, sequential_rademacher or opt, "
+            f"not {brief(result)}."
+        )
+    return result

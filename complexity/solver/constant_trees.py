@@ -1,0 +1,117 @@
+"""The best n points fixed in advance. Their order does not matter, so the search is over multisets of columns."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from complexity.budget import Meter
+from complexity.classes.function_class import FunctionClass, Point
+from complexity.common.numbers import Number
+from complexity.solver.two_valued import volume_bound
+
+MAX_MULTISETS = 10**9
+_CELLS_AT_ONCE = 1_000_000
+
+
+class Sample(NamedTuple):
+    """Some columns, and the distribution of the functions' scores on them: each row of scores has so many paths."""
+
+    columns: tuple[int, ...]
+    scores: Any
+    paths: Any
+
+
+class ConstantTrees:
+    """`points` is always worth at least `lower`, and no points are worth more than `upper`."""
+
+    def __init__(self, F: FunctionClass, n: int) -> None:
+        self._n, self._unit = n, math.lcm(*(Fraction(value).denominator for value in F.values))
+        units = np.array([int(Fraction(value) * self._unit) for value in F.values], dtype=object)
+        # Adding a constant to a column, or negating it, changes no expectation.
+        distinct: dict[tuple[int, ...], Point] = {}
+        for x, column in zip(F.points, units[F.codes[np.array(F.distinct_indices)]].T, strict=True):
+            shifted = column - column[0]
+            distinct.setdefault(max(tuple(shifted), tuple(-shifted)), x)
+        useful = {column: x for column, x in distinct.items() if any(column)} or distinct
+        spread = max((max(column) - min(column) for column in useful), default=0)
+        self._type = np.int64 if (n * spread + 1) << n < 2**62 else object
+        self._columns, self._names = np.array(list(useful), self._type), list(useful.values())
+        size = len(F.distinct_indices)
+        self.points: list[Point] = self._names[:1] * n
+        self.lower: Number = 0
+        self.upper: Number = Fraction(spread, self._unit) * (Fraction(n, 2) - Fraction(volume_bound(n, [size]), 1 << n))
+
+    def run(self, meter: Meter, width: Number) -> None:
+        if self.upper == 0:
+            return
+        count, size = self._columns.shape
+        multisets = math.comb(count + self._n - 1, self._n)
+        empty = Sample((), np.zeros((1, size), self._type), np.ones(1, self._type))
+        is_hopeless = multisets > MAX_MULTISETS and not meter.is_timed
+        self._try_greedy(empty, meter, most_cells=10 * _CELLS_AT_ONCE if is_hopeless else math.inf)
+        if is_hopeless and self.upper - self.lower > width:
+            raise ValueError(
+                f"There are about 10^{math.log10(multisets):.0f} ways to choose {self._n} of these points, too many to "
+                "try. Use a smaller n, or give a Budget(seconds=...) to get a bracket."
+            )
+        stack = [iter([empty])]
+        while stack and self.upper - self.lower > width:
+            if (sample := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            first = sample.columns[-1] + 1 if sample.columns else 0
+            if len(sample.columns) == self._n:
+                self._offer(sample.columns, sample.paths @ sample.scores.max(axis=1))
+            elif len(sample.columns) == self._n - 1:
+                if first < count:
+                    self._add_best(sample, first, meter)
+            else:
+                stack.append(self._extensions(sample, first, meter))
+        if not stack:
+            self.upper = self.lower
+
+    def _extensions(self, sample: Sample, first: int, meter: Meter) -> Iterator[Sample]:
+        left, last = self._n - len(sample.columns), len(self._columns) - 1
+        for x in range(first, last + 1):
+            for times in range(left if x == last else 1, left + 1):
+                yield self._repeated(sample, x, times, meter)
+
+    def _repeated(self, sample: Sample, x: int, times: int, meter: Meter) -> Sample:
+        self._check(meter, sample.scores.size * (times + 1))
+        sums = np.arange(-times, times + 1, 2).astype(self._type)
+        ways = np.array([math.comb(times, heads) for heads in range(times + 1)], self._type)
+        scores = (sample.scores[:, None, :] + sums[:, None] * self._columns[x]).reshape(-1, sample.scores.shape[1])
+        return Sample(sample.columns + (x,) * times, scores, np.outer(sample.paths, ways).ravel())
+
+    def _add_best(self, sample: Sample, first: int, meter: Meter) -> int:
+        """The best single column to add, from `first` on."""
+        totals, count = [], max(_CELLS_AT_ONCE // sample.scores.size, 1)
+        for start in range(first, len(self._columns), count):
+            self._check(meter, sample.scores.size * count if count == 1 else 0)
+            scores, columns = sample.scores[:, None, :], self._columns[start : start + count]
+            totals += list(sample.paths @ ((scores + columns).max(axis=2) + (scores - columns).max(axis=2)))
+        best = totals.index(max(totals))
+        self._offer((*sample.columns, first + best), totals[best])
+        return first + best
+
+    def _try_greedy(self, empty: Sample, meter: Meter, most_cells: float) -> None:
+        """A good sample early, for the bracket. With one column there is nothing to choose."""
+        sample = empty
+        while len(self._columns) > 1 and len(sample.columns) < self._n:
+            if sample.scores.size * len(self._columns) > most_cells:
+                return
+            columns, sample = [*sample.columns, self._add_best(sample, 0, meter)], empty
+            for x in set(columns):
+                sample = self._repeated(sample, x, columns.count(x), meter)
+
+    def _offer(self, columns: tuple[int, ...], total: Any) -> None:
+        """More points never lower the value, so a short sample is filled up with any."""
+        if (value := Fraction(int(total), self._unit << len(columns))) > self.lower:
+            filled = sorted(columns + columns[:1] * (self._n - len(columns)))
+            self.lower, self.points = value, [self._names[x] for x in filled]
+
+    def _check(self, meter: Meter, cells: int) -> None:
+        meter.check(allocating=cells * (16 if self._type is np.int64 else 80) if cells > _CELLS_AT_ONCE else 0)

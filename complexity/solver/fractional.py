@@ -1,0 +1,36 @@
+"""The minimax bettor of a class, extended to outcomes anywhere in [-1, 1].
+
+The value is concave in the functions' totals, so an outcome between the two signs is no worse than their mixture.
+"""
+
+import operator
+from fractions import Fraction
+
+from complexity.budget import Meter
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, divide, simplify
+from complexity.common.shared import Shared
+from complexity.games.losses.scoring import clip
+from complexity.solver.engine import Engine
+from complexity.solver.plain import PlainEngine
+from complexity.solver.problem import State
+
+
+class FractionalBetting(Shared):
+    def __init__(self, engine: Engine) -> None:
+        self._engine, self._problem, self.start = engine, engine.problem, engine.start
+        self._plain = PlainEngine(engine.problem, Meter())
+
+    def bet(self, state: State, x: Point) -> Number:
+        self._problem.game.check_point(state[0], x, "This round")
+        after = [self._problem.step(state, x, y) for y in (1, -1)]
+        up, down = ((self._engine if self._engine.covers(s) else self._plain).value(s) for s in after)
+        # The bet lies between the functions' values, and float noise must not take it outside.
+        column = self._problem.game.row_losses(x, 1)
+        return clip(divide(up - down, 2), min(column), max(column))
+
+    def step(self, state: State, x: Point, outcome: Number) -> State:
+        fold = self._problem.fold
+        moves = [outcome * unit for unit in fold.step(fold.start, x, 1)]
+        totals = map(operator.add, state[1], moves)
+        return state[0] + 1, tuple(simplify(total) if isinstance(total, Fraction) else total for total in totals)

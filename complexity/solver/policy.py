@@ -1,0 +1,89 @@
+"""An engine's values, read as the moves of both players."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, modulus
+from complexity.common.shared import Shared
+from complexity.common.wording import brief
+from complexity.games.game import STOP
+from complexity.games.losses.scoring import Outcome, Prediction
+from complexity.solver.engine import Engine
+from complexity.solver.problem import State
+
+
+class Position(NamedTuple):
+    state: State
+    goal: Number = 0
+    """Where the learner could win any amount, the value that it settles for, which keeps its guarantee."""
+
+    def __deepcopy__(self, memo: object) -> "Position":
+        return self
+
+
+class Policy(Shared):
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self.game = engine, engine.problem.game
+        self._tracks_goal = engine.may_be_infinite and self.game.scoring.is_unbounded
+
+    @property
+    def start(self) -> Position:
+        return self._with_goal(self.engine.start, 0) if self._tracks_goal else Position(self.engine.start)
+
+    def after(self, history: Iterable[tuple[Point, Outcome]]) -> Position:
+        position = self.start
+        for number, move in enumerate(history, 1):
+            if not isinstance(move, tuple | list) or len(move) != 2:
+                raise TypeError(f"history must hold (x, y) pairs, and {brief(move)} is not one.")
+            position = self.advance(position, *move, when=f"Round {number}")
+        return position
+
+    def advance(self, position: Position, x: Point, y: Outcome, when: str = "This round") -> Position:
+        y = self.game.checked_move(position.state[0], x, y, when)
+        state = self.engine.step(position.state, x, y)
+        if not self._tracks_goal:
+            return Position(state)
+        return self._with_goal(state, position.goal + self.game.cost(self.prediction(position, x), y))
+
+    def point(self, position: Position) -> Point:
+        return STOP if self.game.is_over(position.state[0]) else self.engine.best_point(position.state)
+
+    def prediction(self, position: Position, x: Point) -> Prediction:
+        self.game.check_point(position.state[0], x, "This round")
+        values = self.engine.values_after(position.state, x)
+        return self.game.best_prediction(values, self.engine.problem.randomized, position.goal)
+
+    def gains(self, position: Position, x: Point, prediction: Any) -> dict[Outcome, Number]:
+        """For each outcome, what the learner pays now less the value after. The adversary wants the largest."""
+        return {
+            y: -math.inf if value == math.inf else self.game.cost(prediction, y) - value
+            for y, value in self.engine.values_after(position.state, x).items()
+        }
+
+    def hardest_play(self) -> tuple[list[Number], tuple[Point, ...], tuple[Outcome, ...]]:
+        """The values, points and outcomes when the adversary shows its best point and then the outcome worth least."""
+        engine, state = self.engine, self.engine.start
+        values, xs, ys = [engine.value(state)], [], []
+        while (x := self.point(Position(state))) is not STOP:
+            after = engine.values_after(state, x)
+            onward = [y for y in after if engine.step(state, x, y) != state]
+            y = min(onward, key=after.__getitem__)
+            state = engine.step(state, x, y)
+            values.append(after[y])
+            xs.append(x)
+            ys.append(y)
+        return values, tuple(xs), tuple(ys)
+
+    def magnitude(self) -> Number:
+        """The size of the numbers that decide the value.
+
+        The largest Φ anywhere would not do, since a huge penalty on one sequence would forgive every real deficit.
+        """
+        losses = self.game.possible_losses or [1]
+        return max((modulus(size) for size in (*losses, *self.hardest_play()[0]) if size != math.inf), default=1)
+
+    def _with_goal(self, state: State, otherwise: Number) -> Position:
+        value = self.engine.value(state)
+        return Position(state, otherwise if value == math.inf else value)

@@ -1,0 +1,51 @@
+"""Refuses at once what could never finish."""
+
+import itertools
+import math
+import random
+
+from complexity.games.game import Game, size_of
+
+MAX_ROUNDS = 100_000
+MAX_MOVES = 2**22
+MAX_PATHS = 200_000_000
+
+
+def check_moves(game: Game) -> None:
+    """No search can list the moves of too many experts."""
+    if game.is_over(game.start):
+        return
+    for moves, kind in ((game.points(game.start), "points"), (game.labels, "outcomes")):
+        if size_of(moves) > MAX_MOVES:
+            raise ValueError(
+                f"The adversary has about 10^{math.log10(size_of(moves)):.0f} {kind} to choose from in each round, and "
+                f"a search can try at most {MAX_MOVES:,}. Use fewer experts."
+            )
+
+
+def check_rounds(game: Game) -> None:
+    if (game.n or 0) > MAX_ROUNDS:
+        raise ValueError(f"n can be at most {MAX_ROUNDS:,} in a search, not {game.n}.")
+
+
+def check_paths(game: Game, reason: str, cure: str) -> None:
+    """For a search that visits every sequence."""
+    if (digits := log10_paths(game)) > math.log10(MAX_PATHS):
+        raise ValueError(
+            f"{reason}, so the search must visit every sequence, and there are about 10^{digits:.0f}. {cure} "
+            "Or give a Budget(seconds=...), to get a bracket."
+        )
+
+
+def log10_paths(game: Game) -> float:
+    """Knuth's estimate, which multiplies the choices met along a random path. It is exact where all moves are legal."""
+    if game.is_free and game.n:
+        return game.n * math.log10(size_of(game.all_points) * size_of(game.labels))
+    rng = random.Random(0)
+    state, digits = game.start, 0.0
+    while not game.is_over(state) and (points := game.points(state)):
+        x = rng.choice(list(itertools.islice(points, 64)))
+        outcomes = game.outcomes(state, x)
+        digits += math.log10(size_of(points) * size_of(outcomes))
+        state = game.step(state, x, rng.choice(list(itertools.islice(outcomes, 64))))
+    return digits

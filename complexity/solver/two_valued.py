@@ -1,0 +1,94 @@
+"""Regret against a two-valued class, where only each function's mistakes behind the leader matter.
+
+With k rounds left, a state's cost C is the least, over trees, of the best function's further mistakes summed over
+all 2^k paths. The search, the greedy tree and the volume bound all speak of C.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, divide
+from complexity.phi.loss_folds import RegretFold
+from complexity.solver.cost_table import CostTable
+from complexity.solver.problem import State
+
+
+@dataclass(frozen=True)
+class TwoValued:
+    table: CostTable
+    fold: RegretFold
+    stake: int
+    """What a mistake costs, in the fold's units."""
+
+    @staticmethod
+    def of(table: CostTable | None) -> TwoValued | None:
+        """Applies where the backup is always the mean less half the toll, which is then what each function pays too."""
+        if table is None or not isinstance(table.fold, RegretFold) or table.problem.anytime or len(table.costs) > 2:
+            return None
+        fold, (toll, reach, mixes) = table.fold, table.form
+        for low, high in table.costs:
+            if not mixes or fold.as_loss(low + high) != toll or fold.as_loss(abs(low - high)) > 2 * reach + toll:
+                return None
+        stake = abs(table.costs[0][0] - table.costs[-1][0])
+        return TwoValued(table, fold, stake) if stake else None
+
+    @property
+    def n(self) -> int:
+        return self.table.n
+
+    @property
+    def size(self) -> int:
+        return len(self.table.rows)
+
+    @functools.cached_property
+    def splits(self) -> tuple[Any, list[Point]]:
+        """The columns, as one row of flags each, without those that are equal or complementary; and their points."""
+        codes = self.table.codes
+        flags = np.ascontiguousarray((codes != codes[0]).T)
+        packed = np.packbits(flags, axis=1)
+        first = np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
+        points = tuple(self.table.F.points)
+        return flags[first], [points[x] for x in first]
+
+    def gaps(self, state: State) -> tuple[int, Any]:
+        """The rounds left, and each distinct function's gap. Those who can no longer lead are all at k."""
+        k, totals = self.n - state[0], state[1]
+        best = min(totals)
+        return k, np.array([min(totals[row] - best, k * self.stake) // self.stake for row in self.table.rows])
+
+    def value(self, state: State, cost: int) -> Number:
+        k = self.n - state[0]
+        total = min(state[1]) + self.stake * (Fraction(cost, 1 << k) - Fraction(k, 2))
+        return divide(total, self.fold.unit) + self.fold.allowance
+
+    def point_between(self, live: Sequence[int]) -> Point:
+        """With one round left or two functions live, any point on which two of them differ is best."""
+        flags, points = self.splits
+        return points[int(np.argmax(flags[:, live[0]] != flags[:, live[-1]]))]
+
+
+def volume_bound(k: int, counts: Sequence[int]) -> int:
+    """A lower bound on C, given the number of functions at each gap. It is exact for k ≤ 1 and for two functions.
+
+    A function errs at most j times on exactly Σ_{i≤j} binom(k, i) paths, so all of them together cover only so many.
+    """
+    levels = [(gap, int(count)) for gap, count in enumerate(counts) if count]
+    binomials = dict.fromkeys((gap for gap, _ in levels), 1)
+    uncovered, bound = 1 << k, 0
+    for j in range(k):
+        for gap, count in levels:
+            if gap <= j:
+                uncovered -= count * binomials[gap]
+                binomials[gap] = binomials[gap] * (k - j + gap) // (j - gap + 1)
+        if uncovered <= 0:
+            break
+        bound += uncovered
+    return bound
