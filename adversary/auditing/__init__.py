@@ -1,0 +1,1 @@
+"""The worst that can happen to a given learner."""

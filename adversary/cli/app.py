@@ -1,0 +1,97 @@
+"""Parses the command line, runs one subcommand, and turns what happens into an exit status."""
+
+import argparse
+import os
+import sys
+import traceback
+from collections.abc import Sequence
+
+from adversary.cli import (
+    check_command,
+    constant_command,
+    dimensions_command,
+    failure_command,
+    play_command,
+    rademacher_command,
+)
+from adversary.cli.output import Status, tell
+from complexity import Undecided
+
+COMMANDS = (dimensions_command, rademacher_command, check_command, constant_command, failure_command, play_command)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"treegame {version('treegame')}")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="treegame",
+        description="Solves the games of online learning exactly.",
+        epilog="example:\n  treegame rademacher karate -n 8\n\nexit status: 0 done or yes, 1 no, 2 bad input, "
+        "3 undecided, 70 a fault in treegame, 130 interrupted",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        subparser = commands.add_parser(
+            command.NAME,
+            help=command.__doc__,
+            description=command.__doc__,
+            epilog=f"example:\n  treegame {command.NAME} {command.EXAMPLE}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        command.add_arguments(subparser)
+        subparser.set_defaults(run=command.run)
+    return parser
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        options = build_parser().parse_args(_with_negative_values_attached(arguments))
+        status: int = options.run(options)
+        sys.stdout.flush()
+        return status
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else Status.BAD_INPUT
+    except (ValueError, TypeError) as error:
+        tell(f"treegame: {error}")
+        return Status.BAD_INPUT
+    except Undecided as error:
+        tell(f"treegame: {error}")
+        return Status.UNDECIDED
+    except KeyboardInterrupt as interruption:
+        tell(f"Interrupted. {interruption}".strip())
+        return Status.INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Status.BROKEN_PIPE
+    except Exception:
+        traceback.print_exc()
+        tell("treegame: this is a fault in treegame, not in your input. Please report it with the text above.")
+        return Status.FAULT
+
+
+def main() -> None:
+    sys.set_int_max_str_digits(0)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.exit(run(sys.argv[1:]))
+
+
+def _with_negative_values_attached(arguments: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--labels -1,1` or `--phi -best` for an option."""
+    attached: list[str] = []
+    for argument in arguments:
+        if attached and attached[-1] in ("--phi", "--labels", "--missing", "--tie", "--low", "--high", "-c"):
+            attached[-1] += f"={argument}"
+        else:
+            attached.append(argument)
+    return attached

@@ -1,0 +1,52 @@
+"""Decide whether a bound Φ on the learner's total loss is achievable."""
+
+import argparse
+
+from adversary.cli.class_option import add_class, class_from
+from adversary.cli.options import (
+    add_common,
+    add_constant,
+    add_game,
+    add_phi,
+    add_randomized,
+    budget_from,
+    game_from,
+    phi_from,
+)
+from adversary.cli.output import Status, bracket_of, print_json, value_of, watching
+from complexity import check_achievable
+
+NAME = "check"
+EXAMPLE = 'experts:4 -n 10 --phi "best + sqrt(n*log(N)/2)"'
+
+_STATUSES = {"achievable": Status.YES, "unachievable": Status.NO, "undecided": Status.UNDECIDED}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_class(parser)
+    add_game(parser)
+    add_phi(parser)
+    add_constant(parser)
+    add_randomized(parser)
+    add_common(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    F = class_from(options)
+    game, phi = game_from(options, F, options.n), phi_from(options, F)
+    with watching() as progress:
+        result = check_achievable(
+            game,
+            phi,
+            randomized=options.randomized,
+            anytime=options.anytime,
+            budget=budget_from(options),
+            progress=progress,
+        )
+    if options.json:
+        print_json({"verdict": result.verdict, "slack": value_of(result), **bracket_of(result)})
+    else:
+        print(result)
+        if result.verdict == "unachievable" and result.tree and result.tree.depth:
+            print(result.tree)
+    return _STATUSES[result.verdict]

@@ -1,0 +1,64 @@
+"""Find the least c for which a bound is achievable."""
+
+import argparse
+import functools
+import math
+
+from adversary.cli.class_option import add_class, class_from
+from adversary.cli.options import (
+    VARIABLES,
+    add_common,
+    add_game,
+    add_phi,
+    add_randomized,
+    budget_from,
+    game_from,
+    number,
+    phi_family,
+)
+from adversary.cli.output import Status, bracket_of, print_json, status_of, value_of, watching
+from adversary.cli.user_files import is_reference, load_reference
+from complexity import smallest_constant
+from complexity.conjectures import WIDTH
+from complexity.phi.formulas import Formula
+
+NAME = "smallest-constant"
+EXAMPLE = 'experts:4 -n 12 --phi "best + c*sqrt(best*log(N)) + 1"'
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_class(parser)
+    add_game(parser)
+    add_phi(parser, in_file="a function from c to a Φ")
+    parser.add_argument("--low", type=number, default=0, help="the least c to try; default: 0")
+    parser.add_argument("--high", type=number, default=100, help="the largest c to try; default: 100")
+    parser.add_argument("--width", type=number, default=WIDTH, help=f"how closely to find c; default: {WIDTH}")
+    add_randomized(parser)
+    add_common(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    F = class_from(options)
+    if is_reference(options.phi):
+        phi_of = load_reference(options.phi)
+    elif "c" in Formula(options.phi, VARIABLES).names:
+        phi_of = functools.partial(phi_family(options.phi, F), options.n)
+    else:
+        raise ValueError('The formula has no c to look for. Write it as in "best + c*sqrt(n)".')
+    with watching() as progress:
+        result = smallest_constant(
+            game_from(options, F, options.n),
+            phi_of,
+            options.low,
+            options.high,
+            randomized=options.randomized,
+            anytime=options.anytime,
+            width=options.width,
+            budget=budget_from(options),
+            progress=progress,
+        )
+    if options.json:
+        print_json({"value": value_of(result), **bracket_of(result)})
+    else:
+        print(result)
+    return Status.NO if result.lower == math.inf else status_of(result)

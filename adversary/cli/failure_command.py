@@ -1,0 +1,57 @@
+"""Find the least number of rounds at which a bound is unachievable."""
+
+import argparse
+import functools
+
+from adversary.cli.class_option import add_class, class_from
+from adversary.cli.options import (
+    add_common,
+    add_constant,
+    add_game,
+    add_phi,
+    add_randomized,
+    budget_from,
+    game_from,
+    phi_family,
+)
+from adversary.cli.output import Status, print_json
+from adversary.cli.user_files import is_reference, load_reference
+from complexity import Undecided, first_failure
+
+NAME = "first-failure"
+EXAMPLE = 'experts:4 -n 20 --phi "best + c*sqrt(best*log(N)) + 1" -c 1'
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_class(parser)
+    add_game(parser, rounds="the most rounds to try")
+    add_phi(parser, in_file="a function from n to a Φ")
+    add_constant(parser)
+    add_randomized(parser)
+    add_common(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.n is None:
+        raise ValueError("Give -n, the most rounds to try.")
+    F = class_from(options)
+    is_file = is_reference(options.phi)
+    phi_of = load_reference(options.phi) if is_file else lambda n: phi_family(options.phi, F)(n, options.c)
+    try:
+        n = first_failure(
+            functools.partial(game_from, options, F),
+            phi_of,
+            options.n,
+            randomized=options.randomized,
+            anytime=options.anytime,
+            budget=budget_from(options),
+        )
+    except Undecided:
+        if options.json:
+            print_json({"verdict": "undecided", "n": None})
+        raise
+    if options.json:
+        print_json({"verdict": "achievable" if n is None else "unachievable", "n": n})
+    else:
+        print(f"Achievable at every n up to {options.n}." if n is None else f"First unachievable at n = {n}.")
+    return Status.YES if n is None else Status.NO

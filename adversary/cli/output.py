@@ -1,0 +1,95 @@
+"""Results go to standard output, and everything else to standard error."""
+
+import contextlib
+import enum
+import json
+import math
+import shutil
+import sys
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from complexity import Result, Undecided
+from complexity.common.numbers import show
+from complexity.common.wording import printable
+from complexity.results import Progress
+
+
+class Status(enum.IntEnum):
+    YES = 0
+    NO = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    FAULT = 70
+    INTERRUPTED = 130
+    BROKEN_PIPE = 141
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_json(fields: Mapping[str, Any]) -> None:
+    print(json.dumps(as_json(fields), allow_nan=False))
+
+
+def as_json(value: Any) -> Any:
+    """Integers and floats are numbers, and other exact values are strings such as "5663/1024" or "inf"."""
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else str(value)
+    if isinstance(value, Mapping):
+        return {str(key): as_json(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [as_json(item) for item in value]
+    if value is None or isinstance(value, int | str) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    return str(value)
+
+
+def value_of(result: Result) -> Any:
+    try:
+        return result.value
+    except Undecided:
+        return None
+
+
+def bracket_of(result: Result) -> dict[str, Any]:
+    """An end at infinity of an open bracket is unknown."""
+    lower, upper = (
+        None if abs(end) == math.inf and result.lower != result.upper else end for end in (result.lower, result.upper)
+    )
+    return {"lower": lower, "upper": upper, "exact": result.exact}
+
+
+def status_of(*results: Result) -> Status:
+    return Status.UNDECIDED if any(value_of(result) is None for result in results) else Status.YES
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{as_text(key)}: {as_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(as_text, value)) + ")"
+    return show(value) if isinstance(value, int | Fraction | float) else printable(value)
+
+
+@contextlib.contextmanager
+def watching() -> Iterator[Progress]:
+    """Shows the bracket on a terminal as it closes, and hands the latest one to Ctrl-C's message."""
+    latest = ""
+
+    def report(result: Result) -> None:
+        nonlocal latest
+        latest = str(result)
+        if sys.stderr.isatty():
+            line = latest.replace(" (the search did not finish)", "")[: shutil.get_terminal_size().columns - 1]
+            print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield report
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt(latest) from None
+    finally:
+        if latest and sys.stderr.isatty():
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

@@ -1,0 +1,82 @@
+"""Play a learner against an adversary, and show each round."""
+
+import argparse
+import functools
+from collections.abc import Callable
+
+from adversary import MinimaxAdversary, SequenceAdversary, ShatteringAdversary, Transcript, play, worst_case
+from adversary.cli.class_option import add_class, class_from
+from adversary.cli.learner_option import add_learner, learner_from
+from adversary.cli.options import add_common, add_game, add_randomized, budget_from, game_from
+from adversary.cli.output import Status, as_text, print_json, status_of, tell, watching
+from adversary.protocol import Adversary
+from complexity import check_achievable, minimax_regret
+from complexity.games.game import Game
+from complexity.solutions import Solution
+
+NAME = "play"
+EXAMPLE = "karate -n 8 --game mistake --learner halving"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_class(parser)
+    add_game(parser)
+    add_learner(parser)
+    parser.add_argument(
+        "--adversary",
+        choices=("minimax", "worst", "shattering"),
+        default="minimax",
+        help="minimax (the default) is best against all learners, worst is the best response to this one, and "
+        "shattering commits to a target first",
+    )
+    add_randomized(parser, default=None, help_default="yes, except in a mistake game")
+    add_common(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    F = class_from(options)
+    game, status = game_from(options, F, options.n), Status.YES
+    minimax = solver_for(game, options)
+    learner = learner_from(options.learner, game, F, minimax)
+    adversary: Adversary
+    if options.adversary == "shattering":
+        adversary = ShatteringAdversary(F, learner)
+        tell(f"The adversary commits to row {adversary.target}.")
+    elif options.adversary == "worst":
+        with watching() as progress:
+            worst = worst_case(game, learner, budget=budget_from(options), progress=progress)
+        tell(str(worst))
+        adversary, status = SequenceAdversary(worst.xs, worst.ys), status_of(worst)
+    else:
+        adversary, status = MinimaxAdversary(minimax()), status_of(minimax())
+        if status is Status.UNDECIDED:
+            tell(f"This is the best adversary found, and may not be the best there is. {minimax()}")
+    transcript = play(game, learner, adversary)
+    if options.json:
+        print_json({name: getattr(transcript, name) for name in ("xs", "predictions", "ys", "loss", "regret")})
+    else:
+        print_rounds(transcript)
+    return status
+
+
+def solver_for(game: Game, options: argparse.Namespace) -> Callable[[], Solution]:
+    """Solves the game once, when first asked: for regret, or in a mistake game for mistakes."""
+    randomized = not game.may_stop if options.randomized is None else options.randomized
+    solve = functools.partial(check_achievable, phi=0) if game.may_stop else minimax_regret
+
+    @functools.cache
+    def solved() -> Solution:
+        with watching() as progress:
+            return solve(game, randomized=randomized, budget=budget_from(options), progress=progress)
+
+    return solved
+
+
+def print_rounds(transcript: Transcript) -> None:
+    rounds = zip(transcript.xs, transcript.predictions, transcript.ys, transcript.losses, strict=True)
+    rows = [("round", "x", "prediction", "y", "loss")]
+    rows += [tuple(map(as_text, (number, *cells))) for number, cells in enumerate(rounds, 1)]  # type: ignore[misc]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    print(transcript)

@@ -1,0 +1,32 @@
+"""Compute the sequential Rademacher complexity, with a tree that attains it."""
+
+import argparse
+
+from adversary.cli.class_option import add_class, class_from
+from adversary.cli.options import add_common, budget_from, count, number
+from adversary.cli.output import bracket_of, print_json, status_of, value_of, watching
+from complexity import sequential_rademacher, statistical_rademacher
+
+NAME = "rademacher"
+EXAMPLE = "thresholds:7 -n 12"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_class(parser)
+    parser.add_argument("-n", type=count, required=True, help="the rounds")
+    parser.add_argument("--statistical", action="store_true", help="the points are fixed in advance")
+    parser.add_argument("--width", type=number, default=0, help="stop once the bracket is this narrow")
+    add_common(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    F, compute = class_from(options), statistical_rademacher if options.statistical else sequential_rademacher
+    with watching() as progress:
+        result = compute(F, options.n, width=options.width, budget=budget_from(options), progress=progress)
+    if options.json:
+        print_json({"value": value_of(result), **bracket_of(result)})
+    else:
+        print(result)
+        if result.tree and result.tree.depth and not options.statistical:
+            print(result.tree)
+    return status_of(result)

@@ -1,0 +1,34 @@
+"""An object from a user's Python file, named as file.py:name."""
+
+import importlib.util
+import sys
+import uuid
+from pathlib import Path
+from typing import Any
+
+from complexity.common.wording import brief, describe_error, printable
+
+
+def is_reference(text: str) -> bool:
+    return text.rpartition(":")[0].endswith(".py") or text.endswith(".py")
+
+
+def load_reference(text: str) -> Any:
+    """The file runs under a private name, so that a user's own learners.py does not shadow ours."""
+    if text.endswith(".py"):
+        raise ValueError(f"Say which object of {printable(text)} to use, as {printable(text)}:name.")
+    path, _, name = text.rpartition(":")
+    if not Path(path).is_file():
+        raise ValueError(f"There is no file {printable(path)}.")
+    spec = importlib.util.spec_from_file_location(f"_treegame_user_{uuid.uuid4().hex}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    # Last on the path, so that the file finds its neighbours and they shadow nothing.
+    sys.path.append(str(Path(path).resolve().parent))
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"Running {printable(path)} raised {describe_error(error)}") from error
+    if not hasattr(module, name):
+        raise ValueError(f"{printable(path)} defines no {brief(name)}.")
+    return getattr(module, name)

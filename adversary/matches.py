@@ -1,0 +1,76 @@
+"""One learner against one adversary."""
+
+import copy
+import functools
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+from adversary import players
+from adversary.protocol import Adversary
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, show, simplify
+from complexity.common.wording import count_of
+from complexity.games.game import STOP, Game, as_game
+from complexity.games.losses.scoring import Outcome, Prediction
+from complexity.phi.forms import REGRET
+from learners import Learner
+
+
+@dataclass(frozen=True, repr=False)
+class Transcript:
+    game: Game
+    xs: tuple[Point, ...]
+    predictions: tuple[Prediction, ...]
+    ys: tuple[Outcome, ...]
+    losses: tuple[Number, ...]
+    """What the learner paid in each round: in expectation, where it gave probabilities."""
+
+    @functools.cached_property
+    def loss(self) -> Number:
+        if any(isinstance(loss, float) for loss in self.losses):
+            return math.fsum(self.losses)
+        total = sum(self.losses)
+        return simplify(total) if isinstance(total, Fraction) else total
+
+    @functools.cached_property
+    def regret(self) -> Number | None:
+        """The loss less the best row's, or None in a game on bare points."""
+        if self.game.row_count is None:
+            return None
+        return excess(self.loss, self.game.evaluate(REGRET, self.xs, self.ys))
+
+    def __str__(self) -> str:
+        regret = "" if self.regret is None else f", regret {show(self.regret)}"
+        return f"{count_of(len(self.xs), 'round')}: loss {show(self.loss)}{regret}."
+
+    def __repr__(self) -> str:
+        return f"<Transcript of {self}>"
+
+
+def play(game: Game, learner: Learner, adversary: Adversary) -> Transcript:
+    """Plays copies of both, for n rounds or until the adversary returns STOP."""
+    state = as_game(game).start
+    learner, adversary = players.private_copy(learner, "learner"), players.private_copy(adversary, "adversary")
+    xs: list[Point] = []
+    predictions, ys, losses = [], [], []
+    while not game.is_over(state):
+        when = f"Round {len(xs) + 1}"
+        if (x := players.call(adversary, "adversary", "next_point", when)) is STOP:
+            break
+        game.check_point(state, x, when)
+        prediction = players.predict(learner, x, game.scoring, when)
+        y = players.call(adversary, "adversary", "label", when, x, copy.copy(prediction))
+        y = game.checked_move(state, x, y, when)
+        players.update(learner, x, y, when)
+        state = game.step(state, x, y)
+        xs.append(x)
+        predictions.append(prediction)
+        ys.append(y)
+        losses.append(game.scoring.cost(prediction, y))
+    return Transcript(game, tuple(xs), tuple(predictions), tuple(ys), tuple(losses))
+
+
+def excess(loss: Number, phi: Number) -> Number:
+    """A Φ of inf forbids the sequence, whatever the learner pays on it."""
+    return -math.inf if phi == math.inf else loss - phi

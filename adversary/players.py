@@ -1,0 +1,47 @@
+"""Calls into a user's learner or adversary, with errors that say who failed and when."""
+
+import copy
+from typing import Any, TypeVar
+
+from complexity.budget import Undecided
+from complexity.classes.function_class import Point
+from complexity.common.wording import brief, describe_error
+from complexity.games.losses.scoring import Outcome, Prediction, Scoring
+
+Player = TypeVar("Player")
+
+_METHODS = {"learner": ("predict", "update"), "adversary": ("next_point", "label")}
+
+
+def private_copy(player: Player, role: str) -> Player:
+    """The caller's own object never changes."""
+    if isinstance(player, type):
+        raise TypeError(f"{role} must be an object, not the class {player.__name__}. Pass {player.__name__}(...).")
+    if not all(callable(getattr(player, method, None)) for method in _METHODS[role]):
+        raise TypeError(f"{role} must have the methods {' and '.join(_METHODS[role])}, and {brief(player)} does not.")
+    try:
+        return copy.deepcopy(player)
+    except Exception as error:
+        raise TypeError(f"The {role} cannot be copied by copy.deepcopy ({describe_error(error)}).") from error
+
+
+def call(player: Any, role: str, method: str, when: object, *arguments: Any) -> Any:
+    try:
+        return getattr(player, method)(*arguments)
+    except (Undecided, MemoryError):
+        raise
+    except Exception as error:
+        raise ValueError(f"{when}: the {role}'s {method} raised {describe_error(error)}") from error
+
+
+def predict(learner: Any, x: Point, scoring: Scoring, when: object) -> Prediction:
+    """A checked copy of the prediction, which the learner's later changes cannot reach."""
+    prediction = call(learner, "learner", "predict", when, x)
+    try:
+        return scoring.checked(prediction)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{when}: the learner predicted {brief(prediction)} at {brief(x)}. {error}") from None
+
+
+def update(learner: Any, x: Point, y: Outcome, when: object) -> None:
+    call(learner, "learner", "update", when, x, y)

@@ -1,0 +1,1 @@
+"""Adversaries to pass to play."""

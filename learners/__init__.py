@@ -1,0 +1,20 @@
+"""Who predicts. A learner is any object with predict(x) and update(x, y)."""
+
+from learners.lipschitz import LipschitzReduction, RandomizedLipschitzReduction
+from learners.minimax import MinimaxLearner, StandardOptimal
+from learners.protocol import Learner
+from learners.version_space import Consistent, Halving
+from learners.weighted_majority import RWMA2, RandomizedWeightedMajority, WeightedMajority
+
+__all__ = [
+    "RWMA2",
+    "Consistent",
+    "Halving",
+    "Learner",
+    "LipschitzReduction",
+    "MinimaxLearner",
+    "RandomizedLipschitzReduction",
+    "RandomizedWeightedMajority",
+    "StandardOptimal",
+    "WeightedMajority",
+]

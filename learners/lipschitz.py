@@ -1,0 +1,86 @@
+"""From the betting game to any convex Lipschitz loss, with regret at most L·R_n(F)."""
+
+import random
+from collections.abc import Hashable
+from typing import Any
+
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, divide, modulus, show
+from complexity.common.wording import brief
+from complexity.games.losses.convex import Loss
+from complexity.games.losses.names import as_scoring
+from complexity.games.losses.scoring import clip
+from complexity.phi.forms import BestLossPlus, Form
+from complexity.rademacher import SequentialComplexity
+from complexity.solver.fractional import FractionalBetting
+from learners.minimax import MinimaxLearner
+
+_SLOPE_NOISE = 1e-9
+
+
+class Reduction:
+    """Predicts what a betting learner bets, and shows it the loss's slope there, divided by L, as the outcome."""
+
+    def __init__(self, result: SequentialComplexity, loss: str | Loss, lipschitz: Number) -> None:
+        if not isinstance(result, SequentialComplexity):
+            raise TypeError(f"result must come from sequential_rademacher(F, n), not be {brief(result)}.")
+        self._result, self._scoring = result, as_scoring(loss)
+        self._lipschitz = as_nonnegative(lipschitz, "lipschitz")
+        if not self._lipschitz:
+            raise ValueError("lipschitz must be above 0: it is the largest slope of the loss in the prediction.")
+        if not self._scoring.has_slope:
+            raise ValueError(
+                f"The reduction needs a convex Lipschitz loss of a real prediction, and {self._scoring} is not one. "
+                'Use "absolute", "hinge", "square", "linear" or a Loss.'
+            )
+
+    def bound(self) -> Form:
+        """The best function's loss plus L·R_n(F)."""
+        return BestLossPlus(self._lipschitz * self._result.upper)
+
+    def _outcome(self, prediction: Number, y: Number) -> Number:
+        slope = self._scoring.slope(prediction, as_number(y, "y"))
+        if modulus(slope) > self._lipschitz * (1 + _SLOPE_NOISE if isinstance(slope, float) else 1):
+            raise ValueError(
+                f"lipschitz = {show(self._lipschitz)} is too small: {self._scoring} has the slope {show(slope)} at the "
+                f"prediction {show(prediction)} with y = {show(y)}."
+            )
+        return clip(divide(slope, self._lipschitz), -1, 1)
+
+
+class LipschitzReduction(Reduction):
+    """Plays the fractional outcome itself, and so keeps its bound on every sequence."""
+
+    def __init__(self, result: SequentialComplexity, loss: str | Loss, lipschitz: Number) -> None:
+        super().__init__(result, loss, lipschitz)
+        self._betting = FractionalBetting(result.learner_policy.engine)
+        self._state = self._betting.start
+
+    def predict(self, x: Point) -> Number:
+        return self._betting.bet(self._state, x)
+
+    def update(self, x: Point, y: Number) -> None:
+        outcome = self._outcome(self.predict(x), y)
+        # Where the slope depends on the prediction, exact outcomes would multiply their digits each round.
+        self._state = self._betting.step(self._state, x, float(outcome) if self._scoring.rounds else outcome)
+
+    def state_key(self) -> Hashable:
+        return self._state
+
+
+class RandomizedLipschitzReduction(Reduction):
+    """Plays a random sign whose mean is that outcome.
+
+    Its bound holds only in expectation, and only against a sequence that is fixed in advance.
+    """
+
+    def __init__(self, result: SequentialComplexity, loss: str | Loss, lipschitz: Number, *, seed: int) -> None:
+        super().__init__(result, loss, lipschitz)
+        self._bettor, self._random = MinimaxLearner(result), random.Random(as_count(seed, "seed"))
+
+    def predict(self, x: Point) -> Any:
+        return self._bettor.predict(x)
+
+    def update(self, x: Point, y: Number) -> None:
+        mean = self._outcome(self.predict(x), y)
+        self._bettor.update(x, 1 if 2 * self._random.random() < 1 + mean else -1)

@@ -1,0 +1,16 @@
+"""What a learner is."""
+
+from typing import Any, Protocol, runtime_checkable
+
+
+@runtime_checkable
+class Learner(Protocol):
+    """Each `update` follows a `predict` on the same x, and `predict` does not change later behaviour.
+
+    A learner inherits from nothing, and must survive `copy.deepcopy`. It may also offer `state_key()`: a hashable value
+    that is equal for two copies that will behave alike, so that searches can merge them.
+    """
+
+    def predict(self, x: Any) -> Any: ...
+
+    def update(self, x: Any, y: Any) -> object: ...

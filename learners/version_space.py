@@ -1,0 +1,66 @@
+"""Learners that follow the functions that have not yet erred."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from complexity.classes.function_class import FunctionClass, Point, as_class, to_bitset
+from complexity.common.numbers import Number
+from complexity.common.wording import brief
+from complexity.dimensions.halving import checked_tie
+from complexity.games.game import is_among
+
+
+class VersionSpaceLearner:
+    def __init__(self, H: FunctionClass) -> None:
+        self._H = as_class(H, "H")
+        self._size = len(H.distinct_indices)
+        self._space = to_bitset(np.isin(np.arange(len(H)), H.distinct_indices))
+
+    def update(self, x: Point, y: Number) -> None:
+        parts = self._parts(x)
+        if not is_among(y, parts):
+            raise ValueError(
+                f"No function in H explains the labels once {brief(x)} has the label {brief(y)}. "
+                f"{type(self).__name__} belongs in mistake_game(H, n) (--game mistake). For a target that errs, use "
+                "WeightedMajority(H, beta) or StandardOptimal(H, errors=k)."
+            )
+        self._space = parts[y]
+
+    def state_key(self) -> Hashable:
+        return self._space
+
+    def _parts(self, x: Point) -> dict[Number, int]:
+        """The version space, split by the label at x, from the lowest label up."""
+        return {y: part for y, rows in self._H.rows_with(x).items() if (part := rows & self._space)}
+
+
+class Consistent(VersionSpaceLearner):
+    """Predicts as the first function that has not yet erred."""
+
+    def predict(self, x: Point) -> Number:
+        first = self._space & -self._space
+        return next(y for y, part in self._parts(x).items() if part & first)
+
+    def bound(self) -> int:
+        """|H| - 1 mistakes, counting distinct functions."""
+        return self._size - 1
+
+
+class Halving(VersionSpaceLearner):
+    """Predicts by the vote of the distinct functions that have not yet erred.
+
+    A tied vote goes to the label `tie` if it is among the tied, and otherwise to the lowest.
+    """
+
+    def __init__(self, H: FunctionClass, *, tie: Number | None = None) -> None:
+        super().__init__(H)
+        self._tie = checked_tie(H, tie)
+
+    def predict(self, x: Point) -> Number:
+        parts = self._parts(x)
+        return max(parts, key=lambda y: (parts[y].bit_count(), y == self._tie))
+
+    def bound(self) -> int:
+        """⌊lg |H|⌋ mistakes, counting distinct functions."""
+        return self._size.bit_length() - 1

@@ -1,0 +1,144 @@
+"""Weighted majority and its two randomised forms: one algorithm, which predicts the higher label with chance g(Z)."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import Any, Self
+
+import numpy as np
+
+from complexity.classes.function_class import FunctionClass, Point, as_class, labels_of, show_labels
+from complexity.common.numbers import Number, Rounded, as_nonnegative, as_number, show
+from complexity.common.wording import brief
+from complexity.games.game import is_among
+from complexity.phi.forms import Form, of_best_loss
+from learners.expert_weights import Vote
+
+
+class WeightedVoting(ABC):
+    """Every row is an expert, and each mistake multiplies its weight by β. Z is the share for the higher label."""
+
+    def __init__(self, H: FunctionClass, beta: Number) -> None:
+        self._H, self._labels, self.beta = as_class(H, "H"), labels_of(H), as_number(beta, "beta")
+        if not 0 <= self.beta < 1:
+            raise ValueError(f"beta must lie in [0, 1), not {show(self.beta)}. Use 1/2, or a learner's tuned(H, K).")
+        if len(self._labels) != 2:
+            raise ValueError(
+                f"{type(self).__name__} needs two labels, and H has {show_labels(self._labels)}. "
+                "For any number of labels, use Halving(H) or StandardOptimal(H, errors=k)."
+            )
+        self._gaps = np.zeros(len(H), np.int64)
+
+    @abstractmethod
+    def _g(self, vote: Vote) -> Any:
+        """The prediction."""
+
+    @abstractmethod
+    def _gain(self) -> float:
+        """The least by which ln(total weight) falls for each expected mistake."""
+
+    def predict(self, x: Point) -> Any:
+        return self._g(Vote(self.beta, self._gaps, self._advises(x, self._labels[1])))
+
+    def update(self, x: Point, y: Number) -> None:
+        if not is_among(y, self._labels):
+            raise ValueError(f"y must be one of the labels {show_labels(self._labels)}, not {brief(y)}.")
+        gaps = self._gaps + ~self._advises(x, y)
+        self._gaps = gaps - gaps.min()
+
+    def state_key(self) -> Hashable:
+        return self._gaps.tobytes()
+
+    def bound(self) -> Form:
+        """(L* ln(1/β) + ln N) / gain. With β = 0 it promises nothing once every expert has erred."""
+        return of_best_loss(lambda best: Rounded(self._most_mistakes(best)))
+
+    def _most_mistakes(self, best: Number) -> float:
+        penalty = -math.log(self.beta) if self.beta else math.inf
+        return ((best * penalty if best else 0) + math.log(len(self._H))) / self._gain()
+
+    def _advises(self, x: Point, y: Number) -> Any:
+        return np.array(self._H.at(x), dtype=object) == y
+
+
+class WeightedMajority(WeightedVoting):
+    """g(Z) is 1 if Z > 1/2, and otherwise 0. It makes at most (L* lg(1/β) + lg N) / lg(2/(1 + β)) mistakes."""
+
+    def _g(self, vote: Vote) -> Number:
+        return self._labels[vote.favours_higher()]
+
+    def _gain(self) -> float:
+        return -math.log1p((self.beta - 1) / 2)
+
+
+class RandomizedVoting(WeightedVoting):
+    _tuned_for: Number | None = None
+
+    @classmethod
+    def tuned(cls, H: FunctionClass, K: Number) -> Self:
+        """With the β that is best when the best expert makes at most K mistakes. K = n always serves."""
+        K, ln_N = as_nonnegative(K, "K"), math.log(len(as_class(H, "H")))
+        learner = cls(H, min(cls._best_beta(ln_N / K), math.nextafter(1, 0)) if K else 0)
+        learner._tuned_for = K
+        return learner
+
+    @staticmethod
+    @abstractmethod
+    def _best_beta(ratio: float) -> float:
+        """For ln N / K."""
+
+    @staticmethod
+    @abstractmethod
+    def _tuned_regret(K: Number, ln_N: float) -> float: ...
+
+    def _most_mistakes(self, best: Number) -> float:
+        if self._tuned_for is not None and best <= self._tuned_for:
+            return best + self._tuned_regret(self._tuned_for, math.log(len(self._H)))
+        return super()._most_mistakes(best)
+
+
+class RandomizedWeightedMajority(RandomizedVoting):
+    """g(Z) = Z. It expects at most (L* ln(1/β) + ln N) / (1 - β) mistakes; tuned, L* + √(2K ln N) + ln N."""
+
+    def _g(self, vote: Vote) -> dict[Number, Number]:
+        return dict(zip(self._labels, vote.shares(), strict=True))
+
+    def _gain(self) -> float:
+        return float(1 - self.beta)
+
+    @staticmethod
+    def _best_beta(ratio: float) -> float:
+        return 1 / (1 + math.sqrt(2 * ratio))
+
+    @staticmethod
+    def _tuned_regret(K: Number, ln_N: float) -> float:
+        return math.sqrt(2 * K * ln_N) + ln_N
+
+
+class RWMA2(RandomizedVoting):
+    """g(Z) = a / (a + b), where a = ln(1 - Z + Zβ) and b = ln(Z + (1 - Z)β).
+
+    It expects at most (L* ln(1/β) + ln N) / (2 ln(2/(1 + β))) mistakes; tuned, L* + √(K ln N) + (lg N)/2.
+    """
+
+    def _g(self, vote: Vote) -> dict[Number, Number]:
+        lower, higher = vote.float_shares()
+        if not lower or not higher:
+            return dict(zip(self._labels, (lower, higher), strict=True))
+        a, b = self._ln_weight_left(lower, higher), self._ln_weight_left(higher, lower)
+        return dict(zip(self._labels, (b / (a + b), a / (a + b)), strict=True))
+
+    def _ln_weight_left(self, right: float, wrong: float) -> float:
+        lost = wrong * (1 - self.beta)
+        return math.log1p(-lost) if lost < 0.5 else math.log(right + wrong * self.beta)
+
+    def _gain(self) -> float:
+        return -2 * math.log1p((self.beta - 1) / 2)
+
+    @staticmethod
+    def _best_beta(ratio: float) -> float:
+        return 1 / (1 + 2 * math.sqrt(ratio) + ratio / math.log(2))
+
+    @staticmethod
+    def _tuned_regret(K: Number, ln_N: float) -> float:
+        return math.sqrt(K * ln_N) + ln_N / (2 * math.log(2))
