@@ -1,0 +1,1 @@
+"""Random cases, and the definitions written out with no help from the solvers."""

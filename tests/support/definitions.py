@@ -1,0 +1,135 @@
+"""The definitions, by brute force."""
+
+import copy
+import functools
+import itertools
+import math
+from fractions import Fraction
+
+from adversary import SequenceAdversary, play
+
+
+def sequential_complexity(F, n):
+    columns = [F.at(x) for x in F.points]
+
+    @functools.cache
+    def value(k, scores):
+        if not k:
+            return Fraction(max(scores))
+        return max(
+            sum(value(k - 1, tuple(s + sign * v for s, v in zip(scores, column, strict=True))) for sign in (-1, 1)) / 2
+            for column in columns
+        )
+
+    return value(n, (0,) * len(F))
+
+
+def best_score(F):
+    """The function whose mean over a tree defines Rademacher complexity."""
+    return lambda xs, signs: max(sum(s * F.at(x)[f] for x, s in zip(xs, signs, strict=True)) for f in range(len(F)))
+
+
+def bet_backup(u, v):
+    return Fraction(u + v) / 2
+
+
+def mistake_backup(u, v):
+    return min(Fraction(u + v - 1) / 2, u, v)
+
+
+def deterministic_backup(u, v):
+    return max(min(u, v - 1), min(u - 1, v))
+
+
+def slack(points, labels, n, phi, backup, anytime=False, xs=(), ys=()):
+    if len(xs) == n:
+        return phi(xs, ys)
+    value = min(
+        backup(*(slack(points, labels, n, phi, backup, anytime, (*xs, x), (*ys, y)) for y in reversed(labels)))
+        for x in points
+    )
+    return min(value, phi(xs, ys)) if anytime and xs else value
+
+
+def fold_up(tree, labels, phi, backup, signs=()):
+    """What the learner can save against the tree's points."""
+    if len(signs) == tree.depth:
+        return phi(tree.path(signs), tuple(labels[sign > 0] for sign in signs))
+    return backup(*(fold_up(tree, labels, phi, backup, (*signs, sign)) for sign in (1, -1)))
+
+
+def sequences(game, anytime=False):
+    """Every legal sequence at whose end Φ must hold."""
+    stack = [(game.start, (), ())]
+    while stack:
+        state, xs, ys = stack.pop()
+        if len(xs) == game.n or game.may_stop or (anytime and xs):
+            yield xs, ys
+        if len(xs) < game.n:
+            for x in game.points(state):
+                stack += [(game.step(state, x, y), (*xs, x), (*ys, y)) for y in game.outcomes(state, x)]
+
+
+def loss_on(game, learner, xs, ys):
+    return play(game, learner, SequenceAdversary(xs, ys)).loss
+
+
+def worst_excess(game, learner, phi, anytime=False):
+    bounds = ((xs, ys, game.evaluate(phi, xs, ys)) for xs, ys in sequences(game, anytime))
+    return max(
+        (loss_on(game, learner, xs, ys) - bound for xs, ys, bound in bounds if bound != math.inf), default=-math.inf
+    )
+
+
+def agreeing(H, xs, ys):
+    return [f for f in range(len(H)) if all(H.at(x)[f] == y for x, y in zip(xs, ys, strict=True))]
+
+
+def is_shattered_tree(H, tree, labels):
+    return all(
+        agreeing(H, tree.path(signs), [labels[sign > 0] for sign in signs])
+        for signs in itertools.product((-1, 1), repeat=tree.depth)
+    )
+
+
+def is_shattered_set(H, points, pairs):
+    return len(set(points)) == len(points) and all(agreeing(H, points, ys) for ys in itertools.product(*pairs))
+
+
+def natarajan(H):
+    return max(
+        d
+        for d in range(len(H).bit_length())
+        for points in itertools.combinations(H.points, d)
+        for pairs in itertools.product(*(itertools.combinations(set(H.at(x)), 2) for x in points))
+        if is_shattered_set(H, points, pairs)
+    )
+
+
+def parts_at(rows, x):
+    return {y: frozenset(row for row in rows if row[x] == y) for y in sorted({row[x] for row in rows})}
+
+
+@functools.cache
+def littlestone(rows):
+    splits = (parts_at(rows, x).values() for x in range(len(next(iter(rows)))))
+    return max((1 + sorted(map(littlestone, parts))[-2] for parts in splits if len(parts) > 1), default=0)
+
+
+@functools.cache
+def halving(rows, tie):
+    most = 0
+    for x in range(len(next(iter(rows)))):
+        parts = parts_at(rows, x)
+        tied = [y for y in parts if len(parts[y]) == max(map(len, parts.values()))]
+        vote = tie if tie in tied else min(tied)
+        most = max([most] + [(y != vote) + halving(part, tie) for y, part in parts.items() if part != rows])
+    return most
+
+
+def predictions_along(learner, xs, ys):
+    learner, predictions = copy.deepcopy(learner), []
+    for x, y in zip(xs, ys, strict=True):
+        predictions.append(learner.predict(x))
+        learner.update(x, y)
+    return predictions

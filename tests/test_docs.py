@@ -1,0 +1,59 @@
+"""Every snippet of the README and the docs runs, and prints what the page says.
+
+`pycon` blocks are doctests and `python` blocks are run, all in one namespace for a page. In a `console` block each
+`$ treegame` line is run, and the lines below it must be its output, where `...` stands for anything. A block after
+`<!-- file: NAME -->` is saved under that name for the later ones to use.
+"""
+
+import doctest
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import treegame
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"(?:^<!-- file: (\S+) -->\n)?^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_snippets(page):
+    names = {"__name__": "snippet"}
+    for file, language, text in BLOCK.findall(page.read_text()):
+        if file:
+            Path(file).write_text(text)
+        elif language == "python":
+            exec(compile(text, str(page), "exec"), names)
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
+            assert not doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed
+            names = test.globs
+        elif language == "console":
+            for line, expected in re.findall(r"^\$ treegame (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
+                run = treegame(line)
+                assert doctest.OutputChecker().check_output(expected, run.err + run.out, FLAGS), run.err + run.out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text()))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda example: example.name)
+def test_examples(example, capsys):
+    """An example's docstring ends with lines that it must print."""
+    description = runpy.run_path(str(example), run_name="__main__")["__doc__"]
+    expected, printed = description.partition("Prints:\n")[2].strip().splitlines(), capsys.readouterr().out
+    assert expected and [line for line in expected if line.strip() not in printed] == []

@@ -1,0 +1,75 @@
+"""What is public stays for good. A line of public_names.txt may be added or gain a keyword, and never go."""
+
+import importlib
+import inspect
+import pkgutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from adversary.cli.app import build_parser
+
+PACKAGES = ("trees", "complexity", "complexity.families", "learners", "adversary")
+PINNED = Path(__file__).with_name("public_names.txt")
+# Classes that users receive, or build through other constructors.
+RECEIVED = ("Adversary", "Learner", "Result", "Transcript", "Tree", "Undecided")
+MEMBERS = {
+    "trees.Tree": "constant from_function depth path mirror map to_networkx expectation",
+    "complexity.FunctionClass": "from_functions from_graph points rows names at distinct",
+    "complexity.games.game.Game": "evaluate in_order each_once restrict",
+    "complexity.solutions.Solution": "value tree best_point best_prediction",
+    "complexity.solutions.Verdict": "verdict slack",
+    "learners.RandomizedWeightedMajority": "tuned",
+    "learners.RWMA2": "tuned",
+}
+
+
+def public_objects():
+    for package in PACKAGES:
+        module = importlib.import_module(package)
+        yield from ((f"{package}.{name}", getattr(module, name)) for name in module.__all__)
+    for owner, members in MEMBERS.items():
+        yield from ((f"{owner}.{name}", getattr(pkgutil.resolve_name(owner), name)) for name in members.split())
+
+
+def parameters_of(name, thing):
+    if not callable(thing) or name.rpartition(".")[2] in RECEIVED:
+        return None
+    return [p.replace(annotation=p.empty) for p in inspect.signature(thing).parameters.values() if p.name != "self"]
+
+
+def surface():
+    for name, thing in public_objects():
+        parameters = parameters_of(name, thing)
+        yield name + ("" if parameters is None else str(inspect.Signature(parameters)))
+    for name, command in build_parser()._subparsers._group_actions[0].choices.items():
+        flags = sorted(flag for action in command._actions for flag in action.option_strings)
+        yield " ".join(["treegame", name, *flags])
+
+
+def test_the_public_names_and_signatures_are_the_pinned_ones():
+    assert list(surface()) == PINNED.read_text().splitlines()
+
+
+def test_every_argument_with_a_default_is_keyword_only():
+    for name, thing in public_objects():
+        assert all(p.default is p.empty or p.kind is p.KEYWORD_ONLY for p in parameters_of(name, thing) or ()), name
+
+
+@pytest.mark.parametrize("package", ["trees", "complexity", "learners", "adversary"])
+def test_no_module_shares_its_name_with_an_exported_function(package):
+    functions = {name.rpartition(".")[2] for name, thing in public_objects() if inspect.isfunction(thing)}
+    files = Path(importlib.import_module(package).__file__).parent.rglob("*.py")
+    assert not functions & {file.stem for file in files}
+
+
+def test_heavy_libraries_wait_until_they_are_used():
+    program = "import sys, adversary.cli.app; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numba", "scipy", "networkx", "matplotlib", "dask"}.intersection(loaded)
+
+
+if __name__ == "__main__":
+    PINNED.write_text("".join(f"{line}\n" for line in surface()))
