@@ -51,7 +51,7 @@ def test_links(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda example: example.name)
+@pytest.mark.parametrize("example", sorted((ROOT / "examples").rglob("*.py")), ids=lambda example: example.name)
 def test_examples(example, capsys):
     """An example's docstring ends with lines that it must print."""
     description = runpy.run_path(str(example), run_name="__main__")["__doc__"]
