@@ -1,0 +1,67 @@
+"""What n independent draws promise: Bernstein's inequality, and the bounds for a finite class that follow from it."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from complexity.classes.function_class import FunctionClass
+from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, show
+
+
+def bernstein_tail(n: int, mu: Number, theta: Number) -> float:
+    """A bound on P(μ - mean > θ), for the mean of n draws of a 0/1 variable with expectation μ. The lower tail only."""
+    n, mu, theta = as_count(n, "n"), _as_rate(mu, "mu"), as_nonnegative(theta, "theta")
+    return math.exp(-3 * n * theta * theta / (6 * mu + theta)) if theta else 1.0
+
+
+def bernstein_deviation(n: int, mu: Number, delta: Number) -> float:
+    """With probability at least 1 - δ, μ - mean is at most ln(1/δ)/(3n) + √(2μ ln(1/δ)/n)."""
+    n, mu, surprise = as_count(n, "n"), _as_rate(mu, "mu"), _surprise(delta)
+    return surprise / (3 * n) + math.sqrt(2 * mu * surprise / n) if n else math.inf
+
+
+def finite_class_bound(F: FunctionClass | int, n: int, delta: Number, *, training_error: Number = 0) -> float:
+    """With probability at least 1 - δ, every f in F has error at most twice its training error plus 2 ln(|F|/δ)/n.
+
+    F is a class, whose distinct functions are counted, or that count.
+    """
+    size = len(F.distinct_indices) if isinstance(F, FunctionClass) else as_count(F, "F, if not a class,", least=1)
+    n, training_error = as_count(n, "n"), _as_rate(training_error, "training_error")
+    surprise = math.log(size) + _surprise(delta)
+    return float(2 * training_error + 2 * surprise / n) if n else math.inf
+
+
+def sample_size(F: FunctionClass | int, epsilon: Number, delta: Number, *, training_error: Number = 0) -> int:
+    """The least n at which `finite_class_bound` is at most epsilon."""
+    epsilon, floor = as_number(epsilon, "epsilon"), 2 * _as_rate(training_error, "training_error")
+    if epsilon <= floor:
+        raise ValueError(
+            f"epsilon must be more than {show(floor)}, which is twice the training error, not {show(epsilon)}: "
+            "no sample is large enough for that."
+        )
+    guess = math.ceil(Fraction(finite_class_bound(F, 1, delta)) / (Fraction(epsilon) - Fraction(floor)))
+    # Rounding can put the guess one off from where the bound, as it is computed, passes epsilon.
+    enough = (
+        n for n in (guess - 1, guess) if finite_class_bound(F, n, delta, training_error=training_error) <= epsilon
+    )
+    return next(enough, guess + 1)
+
+
+def as_open_probability(value: Any, what: str) -> Number:
+    probability = as_number(value, what)
+    if not 0 < probability < 1:
+        raise ValueError(f"{what} must lie strictly between 0 and 1, not {show(probability)}.")
+    return probability
+
+
+def _as_rate(value: Any, what: str) -> Number:
+    rate = as_number(value, what)
+    if not 0 <= rate <= 1:
+        raise ValueError(f"{what} is a rate and must lie in [0, 1], not {show(rate)}.")
+    return rate
+
+
+def _surprise(delta: Any) -> float:
+    """ln(1/δ). A Fraction can be too small for a float."""
+    delta = as_open_probability(delta, "delta")
+    return -math.log(delta) if float(delta) else math.log(math.floor(1 / delta))
