@@ -1,0 +1,32 @@
+"""A loss on labels that are given as data, and not chosen in a game."""
+
+from collections.abc import Iterable, Sequence
+
+from complexity.classes.function_class import FunctionClass, show_labels
+from complexity.classes.indicators import as_labels
+from complexity.common.numbers import Number, show
+from complexity.games.losses.convex import Loss
+from complexity.games.losses.hinge import Hinge
+from complexity.games.losses.logarithmic import Logarithmic
+from complexity.games.losses.names import as_scoring
+from complexity.games.losses.zero_one import ZeroOne
+
+
+class LossOnData:
+    """0-1, hinge and log loss have a set of labels, as in `prediction_game`. The others take any real by default."""
+
+    def __init__(self, F: FunctionClass, loss: str | Loss, labels: Iterable[Number] | None) -> None:
+        scoring = as_scoring(loss)
+        self._labels: Sequence[Number] | None = None
+        if labels is not None:
+            self._labels = sorted(as_labels(labels))
+        elif isinstance(scoring, ZeroOne | Hinge | Logarithmic):
+            self._labels = scoring.default_labels(F)
+        self.scoring = scoring.fitted(F.values, tuple(self._labels or ()))
+
+    def check_label(self, y: Number) -> None:
+        if self._labels and y not in self._labels:
+            raise ValueError(
+                f"Under {self.scoring} the labels of this class are {show_labels(self._labels)}, and {show(y)} is not "
+                "one. Code the data as the class is coded, or list every label in labels=."
+            )

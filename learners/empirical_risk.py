@@ -1,0 +1,66 @@
+"""Empirical risk minimisation over a finite class."""
+
+import functools
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.common.numbers import Number, as_number
+from complexity.common.shared import Shared
+from complexity.common.wording import brief
+from complexity.games.losses.convex import Loss
+from complexity.games.losses.on_data import LossOnData
+from learners.samples import OrderFreeLearner, counted
+
+
+@dataclass(frozen=True)
+class Row:
+    """One function of a class."""
+
+    F: FunctionClass
+    index: int
+
+    def __call__(self, x: Point) -> Number:
+        return self.F.at(x)[self.index]
+
+
+class ERM(OrderFreeLearner, Shared):
+    """Fits the function of least total loss on the sample.
+
+    Among tied functions it takes the one with the largest `tie(f)`, and then the first. So with `tie=source.risk`,
+    for the framework that the sample comes from, it is the worst of all ERMs.
+    """
+
+    def __init__(
+        self,
+        F: FunctionClass,
+        *,
+        loss: str | Loss = "zero_one",
+        labels: Iterable[Number] | None = None,
+        tie: Callable[[Row], Number] | None = None,
+    ) -> None:
+        self.F = as_class(F, "F")
+        self.loss = LossOnData(F, loss, labels)
+        if tie is not None and not callable(tie):
+            raise TypeError(
+                f"tie must be a function that scores a predictor, not {brief(tie)}. The worst rule is tie=source.risk, "
+                "for a source such as PAC(H, distribution, target)."
+            )
+        rows = [Row(F, index) for index in range(len(F))]
+        self.preferred = sorted(rows, key=lambda f: -as_number(tie(f), "tie(f)", allow_inf=True)) if tie else rows
+
+    def fit(self, xs: Iterable[Point], ys: Iterable[Number]) -> Row:
+        """On an empty sample every function is tied."""
+        totals: list[Number] = [0] * len(self.F)
+        for (x, y), count in counted(xs, ys).items():
+            self.loss.check_label(y)
+            paid = functools.cache(functools.partial(self._paid, y, count))
+            totals = [total + paid(value) for total, value in zip(totals, self.F.at(x), strict=True)]
+        return min(self.preferred, key=lambda f: totals[f.index])
+
+    def _paid(self, y: Number, count: int, value: Number) -> Number:
+        """Floats are summed exactly, so that a tie does not depend on the order of the sample."""
+        cost = self.loss.scoring.cost(value, y)
+        return count * (Fraction(cost) if isinstance(cost, float) and cost != math.inf else cost)

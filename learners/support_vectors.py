@@ -1,0 +1,72 @@
+"""The linear SVM whose penalty is the norm itself, and not its square."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from complexity.classes.function_class import Point, show_labels
+from complexity.common.numbers import Number, as_nonnegative
+from complexity.common.shared import Shared
+from complexity.common.wording import brief
+from learners.hinge_program import HingeProgram
+from learners.samples import OrderFreeLearner, counted
+
+
+@dataclass(frozen=True)
+class LinearFunction:
+    """x ↦ w·x. The least objective lies in [objective - gap, objective], up to the rounding of floats."""
+
+    w: tuple[float, ...]
+    objective: float
+    gap: float
+
+    def __call__(self, x: Point) -> float:
+        [features] = _as_features([x])
+        if not self.w:
+            return 0.0
+        if len(features) != len(self.w):
+            raise ValueError(f"x must have {len(self.w)} features, as in the sample, and {brief(x)} does not.")
+        return math.fsum(features * self.w)
+
+    def classify(self, x: Point) -> int:
+        """The sign of w·x. A tie goes to the lower label."""
+        return 1 if self(x) > 0 else -1
+
+
+class LinearSVM(OrderFreeLearner, Shared):
+    """Minimises Σ_t max(0, 1 - y_t w·x_t) + λ‖w‖₂, in floats. For a bias, add a constant feature."""
+
+    def __init__(self, lam: Number) -> None:
+        self._lam = float(as_nonnegative(lam, "lam"))
+
+    def fit(self, xs: Iterable[Point], ys: Iterable[Number]) -> LinearFunction:
+        """Each x is a row of features, or one number, and each y is ±1. An empty sample gives the zero function."""
+        counts = counted(xs, ys)
+        if not counts:
+            return LinearFunction((), 0.0, 0.0)
+        points, labels = zip(*counts, strict=True)
+        if not set(labels) <= {-1, 1}:
+            raise ValueError(
+                f"LinearSVM needs the labels -1 and 1, not {show_labels(sorted(set(labels)))}. For 0/1, pass 2y - 1."
+            )
+        # Sorted, and without -0.0, so that even the rounding does not depend on the order of the sample.
+        rows = _as_features(points) * np.array(labels)[:, None] + 0.0
+        signed, places = np.unique(rows, axis=0, return_inverse=True)
+        program = HingeProgram(signed, np.bincount(places.ravel(), list(counts.values())), self._lam)
+        w, gap = program.solve()
+        return LinearFunction(tuple(w.tolist()), program.objective(w), gap)
+
+
+def _as_features(points: Any) -> Any:
+    try:
+        features = np.array(points, dtype=float).reshape(len(points), -1)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"Each point must be a row of numbers, all of one length, and {brief(points)} are not."
+        ) from None
+    if not features.size or not np.isfinite(features).all():
+        raise ValueError(f"Each point needs one or more features, all finite, and the points are {brief(points)}.")
+    return features
