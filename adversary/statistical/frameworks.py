@@ -1,0 +1,170 @@
+"""PAC, regression and agnostic learning, each as a distribution of (x, y) over a finite set of points."""
+
+import bisect
+import functools
+import itertools
+import math
+import random
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from adversary import players
+from adversary.protocol import Adversary
+from adversary.strategies.independent import IndependentAdversary
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.common.numbers import Number, Rounded, as_count, as_nonnegative, as_number, divide, is_rounded
+from complexity.common.shared import Shared
+from complexity.common.wording import brief
+from complexity.games.losses.convex import Loss
+from complexity.games.losses.on_data import LossOnData
+from complexity.games.losses.scoring import Prediction, checked_distribution
+from complexity.games.losses.zero_one import ZeroOne
+from learners.empirical_risk import Row
+
+Predictor: TypeAlias = Callable[[Point], Any] | int
+"""A function of x, or the index of a row."""
+
+
+class Agnostic(Shared):
+    """Any joint distribution {(x, y): probability}, and any loss."""
+
+    def __init__(
+        self,
+        F: FunctionClass,
+        distribution: Mapping[tuple[Point, Number], Number],
+        *,
+        loss: str | Loss = "zero_one",
+        labels: Iterable[Number] | None = None,
+    ) -> None:
+        self.F = as_class(F, "F")
+        self._loss = LossOnData(F, loss, labels)
+        pairs = [self._checked_pair(pair) for pair in _as_mapping(distribution, "{(x, y): probability}")]
+        probabilities = checked_distribution(distribution.values(), "probabilities")
+        self.rounded = any(map(is_rounded, probabilities))
+        # Whole weights make draws and sums exact, even where floats do not quite sum to 1.
+        exact = {pair: Fraction(p) for pair, p in zip(pairs, probabilities, strict=True) if p}
+        unit = math.lcm(*(p.denominator for p in exact.values()))
+        whole = [int(p * unit) for p in exact.values()]
+        common = math.gcd(*whole)
+        self.pairs, self.weights = tuple(exact), tuple(weight // common for weight in whole)
+        self._cumulative = list(itertools.accumulate(self.weights))
+        self.total = self._cumulative[-1]
+
+    def sample(self, n: int, *, seed: int) -> tuple[tuple[Point, ...], tuple[Number, ...]]:
+        """n independent draws, as xs and ys."""
+        generator = seeded(seed)
+        draws = [self.draw(generator) for _ in range(as_count(n, "n"))]
+        return tuple(x for x, _ in draws), tuple(y for _, y in draws)
+
+    def adversary(self, *, seed: int) -> Adversary:
+        """Plays the draws of `sample` with the same seed, for as long as the game lasts."""
+        return IndependentAdversary(self.draw, seeded(seed))
+
+    def risk(self, f: Predictor) -> Number:
+        """The expected loss of f on a fresh draw."""
+        return self._expected_loss(f)
+
+    def excess_risk(self, f: Predictor) -> Number:
+        """The risk of f less the least risk in F. It can be negative for an f outside F."""
+        if self._least_loss == math.inf:
+            raise ValueError("Every function in F has infinite risk, so no excess is defined. Use risk(f).")
+        return self._expected_loss(f) - self._least_loss
+
+    # The rest is not part of the public interface.
+
+    def draw(self, generator: random.Random) -> tuple[Point, Number]:
+        return self.pairs[bisect.bisect(self._cumulative, generator.randrange(self.total))]
+
+    @functools.cached_property
+    def _least_loss(self) -> Number:
+        return min(map(self._expected_loss, self.F.distinct_indices))
+
+    def _expected_loss(self, f: Predictor) -> Number:
+        if not callable(f):
+            f = row_of(self.F, f, "f, if not a function of x,")
+        elif isinstance(self._loss.scoring, ZeroOne):
+            f = getattr(f, "classify", f)
+        predictions = {x: self._prediction(f, x) for x in dict.fromkeys(x for x, _ in self.pairs)}
+        costs = [self._loss.scoring.cost(predictions[x], y) for x, y in self.pairs]
+        if math.inf in costs:
+            return math.inf
+        exact = (Fraction(cost) if isinstance(cost, float) else cost for cost in costs)
+        mean = divide(sum(weight * cost for weight, cost in zip(self.weights, exact, strict=True)), self.total)
+        return Rounded(mean) if self.rounded or any(map(is_rounded, costs)) else mean
+
+    def _prediction(self, f: Callable[[Point], Any], x: Point) -> Prediction:
+        prediction = players.call(f, "predictor", "__call__", _At(x), x)
+        try:
+            return self._loss.scoring.checked(prediction)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{_At(x)}: the predictor gave {brief(prediction)}. {error}") from None
+
+    def _checked_pair(self, pair: Any) -> tuple[Point, Number]:
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            raise TypeError(f"Each key of distribution must be a pair (x, y), not {brief(pair)}.")
+        self.F.at(pair[0])
+        self._loss.check_label(y := as_number(pair[1], "Each label"))
+        return pair[0], y
+
+
+class PAC(Agnostic):
+    """Points from {point: probability}, labelled by the row `target` of H. The risk is the chance of a wrong label."""
+
+    def __init__(self, H: FunctionClass, distribution: Mapping[Point, Number], target: int) -> None:
+        super().__init__(H, _labelled(as_class(H, "H"), distribution, target))
+
+
+class Regression(Agnostic):
+    """The same with Gaussian noise of standard deviation sigma on each label, under square loss.
+
+    The excess risk of f is E (f(x) - f*(x))², and its risk is σ² more.
+    """
+
+    def __init__(self, F: FunctionClass, distribution: Mapping[Point, Number], target: int, sigma: Number) -> None:
+        super().__init__(F, _labelled(as_class(F, "F"), distribution, target), loss="square")
+        self._sigma = as_nonnegative(sigma, "sigma")
+
+    def risk(self, f: Predictor) -> Number:
+        return super().risk(f) + self._sigma * self._sigma
+
+    def draw(self, generator: random.Random) -> tuple[Point, Number]:
+        x, y = super().draw(generator)
+        return x, generator.gauss(float(y), float(self._sigma)) if self._sigma else y
+
+
+def seeded(seed: int) -> random.Random:
+    """Its stream is not that of a learner that was given the same seed."""
+    return random.Random(f"draws {as_count(seed, 'seed')}")
+
+
+def row_of(F: FunctionClass, index: Any, what: str) -> Row:
+    cure = f"{what} must be the index of a row of the class, from 0 to {len(F) - 1}, not {brief(index)}."
+    try:
+        index = as_count(index, what)
+    except (TypeError, ValueError) as error:
+        raise type(error)(cure) from None
+    if index >= len(F):
+        raise ValueError(cure)
+    return Row(F, index)
+
+
+class _At:
+    """Where a predictor failed. It is put into words only then."""
+
+    def __init__(self, x: Point) -> None:
+        self._x = x
+
+    def __str__(self) -> str:
+        return f"At the point {brief(self._x)}"
+
+
+def _labelled(F: FunctionClass, distribution: Any, target: Any) -> dict[tuple[Point, Number], Number]:
+    f = row_of(F, target, "target")
+    return {(x, f(x)): p for x, p in _as_mapping(distribution, "{point: probability}").items()}
+
+
+def _as_mapping(distribution: Any, form: str) -> Mapping[Any, Any]:
+    if not isinstance(distribution, Mapping):
+        raise TypeError(f"distribution must be a dict {form}, not {brief(distribution)}.")
+    return distribution

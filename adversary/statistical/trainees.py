@@ -1,0 +1,87 @@
+"""An online or a batch learner part of the way through a sample, behind one interface."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from adversary import players
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number
+from complexity.common.wording import brief
+
+Draw: TypeAlias = tuple[Point, Number]
+
+_WHEN = "On a sample"
+
+
+@dataclass(frozen=True)
+class OnlineTrainee:
+    """Its predictor is `predict`, after the last update."""
+
+    learner: Any
+    key_method = "state_key"
+
+    def after(self, draws: Iterable[Draw]) -> Trainee:
+        learner = copy.deepcopy(self.learner)
+        for x, y in draws:
+            players.call(learner, "learner", "predict", _WHEN, x)
+            players.update(learner, x, y, _WHEN)
+        return OnlineTrainee(learner)
+
+    def key(self) -> Hashable:
+        return _checked_key(self.learner, self.key_method)
+
+    def predictor(self) -> Callable[[Point], Any]:
+        return self.learner.predict  # type: ignore[no-any-return]
+
+
+@dataclass(frozen=True)
+class BatchTrainee:
+    learner: Any
+    xs: tuple[Point, ...] = ()
+    ys: tuple[Number, ...] = ()
+    key_method = "sample_key"
+
+    def after(self, draws: Iterable[Draw]) -> Trainee:
+        draws = tuple(draws)
+        return BatchTrainee(self.learner, self.xs + tuple(x for x, _ in draws), self.ys + tuple(y for _, y in draws))
+
+    def key(self) -> Hashable:
+        return _checked_key(self.learner, self.key_method, self.xs, self.ys)
+
+    def predictor(self) -> Callable[[Point], Any]:
+        f = players.call(copy.deepcopy(self.learner), "learner", "fit", _WHEN, self.xs, self.ys)
+        if not callable(f):
+            raise TypeError(f"The learner's fit(xs, ys) must return a function of x, not {brief(f)}.")
+        return f  # type: ignore[no-any-return]
+
+
+Trainee: TypeAlias = OnlineTrainee | BatchTrainee
+
+
+def as_trainee(learner: Any) -> Trainee:
+    if isinstance(learner, type) or (_offers(learner, "predict") and _offers(learner, "update")):
+        return OnlineTrainee(players.private_copy(learner, "learner"))
+    if _offers(learner, "fit"):
+        return BatchTrainee(learner)
+    raise TypeError(f"learner must have fit(xs, ys), or predict(x) and update(x, y), and {brief(learner)} does not.")
+
+
+def has_key(trainee: Trainee) -> bool:
+    return _offers(trainee.learner, trainee.key_method)
+
+
+def _offers(learner: Any, method: str) -> bool:
+    return callable(getattr(learner, method, None))
+
+
+def _checked_key(learner: Any, method: str, *arguments: Any) -> Hashable:
+    key: Hashable = players.call(learner, "learner", method, _WHEN, *arguments)
+    try:
+        hash(key)
+    except TypeError:
+        raise TypeError(f"The learner's {method} must return a hashable value, and {brief(key)} is not.") from None
+    return key
