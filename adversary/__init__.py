@@ -3,18 +3,24 @@
 from adversary.auditing.best_response import worst_case
 from adversary.matches import Transcript, play
 from adversary.protocol import Adversary
+from adversary.statistical.failure import pac_failure_probability
+from adversary.statistical.frameworks import PAC, Agnostic, Regression
 from adversary.strategies.minimax import MinimaxAdversary
 from adversary.strategies.shattering import ShatteringAdversary
 from adversary.strategies.simple import SequenceAdversary
 from complexity.games.game import STOP
 
 __all__ = [
+    "PAC",
     "STOP",
     "Adversary",
+    "Agnostic",
     "MinimaxAdversary",
+    "Regression",
     "SequenceAdversary",
     "ShatteringAdversary",
     "Transcript",
+    "pac_failure_probability",
     "play",
     "worst_case",
 ]

@@ -15,6 +15,7 @@ from complexity.mistake_bounds import halving_mistakes, littlestone_dimension, n
 from complexity.phi.forms import of_best_loss, of_losses, of_summary
 from complexity.rademacher import sequential_rademacher, statistical_rademacher
 from complexity.results import Result
+from complexity.sample_bounds import bernstein_deviation, bernstein_tail, finite_class_bound, sample_size
 
 __all__ = [
     "Budget",
@@ -22,9 +23,12 @@ __all__ = [
     "Loss",
     "Result",
     "Undecided",
+    "bernstein_deviation",
+    "bernstein_tail",
     "betting_game",
     "check_achievable",
     "families",
+    "finite_class_bound",
     "first_failure",
     "halving_mistakes",
     "hedge_game",
@@ -38,6 +42,7 @@ __all__ = [
     "opt",
     "prediction_game",
     "read_class",
+    "sample_size",
     "sequential_rademacher",
     "smallest_constant",
     "statistical_rademacher",

@@ -23,6 +23,10 @@ MEMBERS = {
     "complexity.solutions.Verdict": "verdict slack",
     "learners.RandomizedWeightedMajority": "tuned",
     "learners.RWMA2": "tuned",
+    "learners.ERM": "fit",
+    "learners.LinearSVM": "fit",
+    "learners.support_vectors.LinearFunction": "classify",
+    "adversary.Agnostic": "sample adversary risk excess_risk",
 }
 
 
