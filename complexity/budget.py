@@ -79,13 +79,13 @@ class Meter:
     @contextlib.contextmanager
     def within(self, seconds: float) -> Iterator[None]:
         """Brings the deadline forward for one phase of a search."""
-        spare = self.seconds_left - seconds
-        deadline = self._deadline
-        self._deadline = min(deadline, time.monotonic() + seconds)
+        early = max(self.seconds_left - seconds, 0) if self.is_timed else None
+        self._deadline = min(self._deadline, time.monotonic() + seconds)
         try:
             yield
         finally:
-            self._deadline = self._deadline + spare if 0 < spare < math.inf else deadline
+            # Added back, not restored, because a pause in between has moved the deadline.
+            self._deadline = math.inf if early is None else self._deadline + early
 
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:

@@ -25,7 +25,7 @@ class MinimaxLearner:
         self._position = self._policy.advance(self._position, x, y)
 
     def state_key(self) -> Hashable:
-        return self._position
+        return self._policy.key(self._position)
 
     def bound(self) -> Any:
         """Φ - slack, or Φ itself where the slack is infinite."""

@@ -14,7 +14,7 @@ from adversary.cli import (
     play_command,
     rademacher_command,
 )
-from adversary.cli.output import Status, tell
+from adversary.cli.output import Status, show_notices, tell
 from complexity import Undecided
 
 COMMANDS = (dimensions_command, rademacher_command, check_command, constant_command, failure_command, play_command)
@@ -83,6 +83,7 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     sys.set_int_max_str_digits(0)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    show_notices()
     sys.exit(run(sys.argv[1:]))
 
 

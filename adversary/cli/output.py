@@ -3,15 +3,18 @@
 import contextlib
 import enum
 import json
+import logging
 import math
 import shutil
 import sys
+import time
 from collections.abc import Iterator, Mapping
+from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from typing import Any
 
 from complexity import Result, Undecided
-from complexity.common.numbers import show
+from complexity.common.numbers import show, show_end
 from complexity.common.wording import printable
 from complexity.results import Progress
 
@@ -28,6 +31,21 @@ class Status(enum.IntEnum):
 
 def tell(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def show_notices() -> None:
+    """The library logs when it compiles. Each notice is shown once."""
+    seen: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        count = len(seen)
+        seen.add(record.getMessage())
+        return len(seen) > count
+
+    handler, log = logging.StreamHandler(), logging.getLogger("treegame")
+    handler.addFilter(is_new)
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
 
 
 def print_json(fields: Mapping[str, Any]) -> None:
@@ -74,17 +92,30 @@ def as_text(value: Any) -> str:
     return show(value) if isinstance(value, int | Fraction | float) else printable(value)
 
 
+def bracket_bar(first: Result, now: Result, cells: int = 30) -> str:
+    """The first bracket, with # on the part of it that is still open."""
+    span = first.upper - first.lower
+    if not 0 < span < math.inf:
+        return f"|{'#' * cells}|"
+    left = min(math.floor((now.lower - first.lower) / span * cells), cells - 1)
+    right = max(math.ceil((now.upper - first.lower) / span * cells), left + 1)
+    return f"|{'.' * left}{'#' * (right - left)}{'.' * (cells - right)}|"
+
+
 @contextlib.contextmanager
 def watching() -> Iterator[Progress]:
     """Shows the bracket on a terminal as it closes, and hands the latest one to Ctrl-C's message."""
-    latest = ""
+    latest, first, began = "", None, time.monotonic()
 
     def report(result: Result) -> None:
-        nonlocal latest
+        nonlocal latest, first
         latest = str(result)
+        if first is None or first.upper - first.lower == math.inf:
+            first = result
         if sys.stderr.isatty():
-            line = latest.replace(" (the search did not finish)", "")[: shutil.get_terminal_size().columns - 1]
-            print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
+            ends = f"[{show_end(result.lower, ROUND_FLOOR)}, {show_end(result.upper, ROUND_CEILING)}]"
+            line = f"{bracket_bar(first, result)} {ends} {time.monotonic() - began:.0f} s"
+            print(f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}", end="", file=sys.stderr, flush=True)
 
     try:
         yield report

@@ -30,8 +30,7 @@ def ever_larger_sets(bitsets: Bitsets, meter: Meter) -> Iterator[Shattered]:
         w = kernel.workspace(
             bitsets.sets, np.array(questions, np.int64).reshape(-1, 2), bitsets.everyone, bitsets.size, d
         )
-        with meter.paused():
-            compile_for(kernel.run, w, 0)
+        compile_for(meter, kernel.run, w, 0)
         slices, outcome = Slices(), kernel.RUNNING
         while outcome == kernel.RUNNING:
             meter.check()

@@ -21,10 +21,8 @@ class VersionSearch:
         self._workspace = version_search.workspace(
             bitsets.sets, bitsets.starts, np.array(favoured or [], bool), levels + 1
         )
-        self._memory = Memory(self._workspace.keys.shape[1])
-        with meter.paused():
-            compile_for(version_search.run, self._workspace, self._memory.table, 0)
-            self._memory.compile()
+        self._memory = Memory(self._workspace.keys.shape[1], meter)
+        compile_for(meter, version_search.run, self._workspace, self._memory.table, 0)
 
     def force(self, space: Any, d: int, meter: Meter) -> int | None:
         """A set whose point forces d ≥ 1 mistakes, or None. Against halving, that set's label is the one to play."""

@@ -39,6 +39,15 @@ class CostTable:
         costs = tuple(tuple(fold.in_units[game.scoring.cost(value, y)] for y in game.labels) for value in F.values)
         return CostTable(problem, F, game.n, fold, form, costs)
 
+    @functools.cached_property
+    def is_mean_of_regret(self) -> bool:
+        """Whether Φ bounds regret, and the backup is always the mean less half the toll, as each function pays."""
+        fold, (toll, reach, mixes) = self.fold, self.form
+        return (isinstance(fold, RegretFold) and mixes and not self.problem.anytime) and all(
+            fold.as_loss(low + high) == toll and fold.as_loss(abs(low - high)) <= 2 * reach + toll
+            for low, high in self.costs
+        )
+
     def try_phi(self) -> None:
         """Calls Φ on one sequence, so that a faulty Φ is reported before the states are listed and not after."""
         first_round = self.fold.step(self.fold.start, next(iter(self.F.points)), next(iter(self.problem.game.labels)))

@@ -16,6 +16,8 @@ from complexity.solver.problem import Problem, State
 class Engine(ABC):
     may_be_infinite = False
     """Whether a Φ of inf or a rule can let the learner win any amount."""
+    bounds_from_below = False
+    """For an engine that only estimates: whether it serves the learner, not the adversary."""
 
     def __init__(self, problem: Problem, meter: Meter) -> None:
         self.problem, self.meter, self.start = problem, meter, problem.start
@@ -35,6 +37,10 @@ class Engine(ABC):
     def bracket(self) -> tuple[Number, Number]:
         """What the work so far shows of the slack, while the value at the start is not known."""
         return -math.inf, math.inf
+
+    def release(self) -> None:
+        """Frees the memory of a search that will not go on."""
+        self.__dict__.pop("_search", None)
 
     def witness(self) -> Engine | None:
         """An adversary that attains the upper end of that bracket."""

@@ -1,7 +1,7 @@
 """An engine's values, read as the moves of both players."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from complexity.classes.function_class import Point
@@ -46,6 +46,11 @@ class Policy(Shared):
         if not self._tracks_goal:
             return Position(state)
         return self._with_goal(state, position.goal + self.game.cost(self.prediction(position, x), y))
+
+    def key(self, position: Position) -> Hashable:
+        """The same for positions from which the learner plays alike."""
+        summary, offset = self.engine.problem.fold.rebased(position.state[1])
+        return position.state[0], summary, position.goal - offset if self._tracks_goal else None
 
     def point(self, position: Position) -> Point:
         return STOP if self.game.is_over(position.state[0]) else self.engine.best_point(position.state)

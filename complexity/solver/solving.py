@@ -1,22 +1,29 @@
 """Runs the chosen engine under a budget, and keeps a true bracket on the slack all the while."""
 
 import contextlib
+import itertools
 import math
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from complexity.budget import EXHAUSTED, Meter
+from complexity.budget import EXHAUSTED, Meter, OutOfBudget
 from complexity.common.numbers import Number, is_rounded
 from complexity.solver.choice import choose_engine
 from complexity.solver.cost_table import CostTable, as_regret
 from complexity.solver.engine import Engine
 from complexity.solver.greedy import greedy_engines
 from complexity.solver.problem import Problem
+from complexity.solver.ranked import capped_engines, suits_ranking
 from complexity.solver.size import check_moves, check_paths, check_rounds
 from complexity.solver.two_valued import TwoValued, volume_bound
 
-SHARE_FOR_EXACT = 0.7
-SECONDS_FOR_GREEDY = 2
+SHARE_FOR_EXACT = 0.6
+"""Of a time limit, where the rest can go to a good bracket."""
+SHARE_FOR_PROGRESS = 0.05
+SECONDS_BEFORE_ESTIMATES = 3
+SECONDS_FOR_LAST_ESTIMATE = 2
+"""When there is no time limit, and the memory has run out."""
 
 
 @dataclass
@@ -34,69 +41,92 @@ class Solved:
         self.rounded = self.rounded or is_rounded(lower) or is_rounded(upper)
 
 
-def solve(
-    problem: Problem, meter: Meter, width: Number = 0, report: Callable[[Solved], object] | None = None
-) -> Solved:
-    _refuse_the_hopeless(problem, meter)
-    problem = as_regret(problem)
-    table = CostTable.of(problem)
-    two_valued = TwoValued.of(table)
-    if table and not two_valued:
-        table.try_phi()
-    engine = choose_engine(problem, table, two_valued, meter)
-    solved = Solved()
+Report = Callable[[Solved], object]
 
-    def take_stock() -> None:
-        solved.narrow(*engine.bracket())
-        solved.rounded = solved.rounded or engine.rounded
-        if report:
-            report(solved)
 
-    meter.on_beat = take_stock if report else None
-    if two_valued and (width or report):
-        _estimate(two_valued, solved, meter, width, min(SECONDS_FOR_GREEDY, meter.seconds_left / 2) if width else 0)
-    if width and solved.upper - solved.lower <= width:
-        solved.learner = engine
-    else:
-        try:
-            with meter.within(meter.seconds_left * (SHARE_FOR_EXACT if two_valued else 1)):
-                slack = engine.value(engine.start)
-            solved = Solved(slack, slack, is_rounded(slack), engine, engine)
-        except EXHAUSTED:
-            if two_valued:
-                _estimate(
-                    two_valued, solved, meter, width, meter.seconds_left if meter.is_timed else SECONDS_FOR_GREEDY
-                )
-            else:
-                solved.adversary = engine.witness()
-    if solved.learner is not engine or solved.adversary is not engine:
-        take_stock()
-    solved.rounded = solved.rounded or engine.rounded
+def solve(problem: Problem, meter: Meter, width: Number = 0, report: Report | None = None) -> Solved:
+    check_rounds(problem.game)
+    check_moves(problem.game)
+    if not problem.fold.merges and not meter.is_timed:
+        cure = "Write it with of_best_loss, of_losses or of_summary, which merge sequences."
+        check_paths(problem.game, "Φ is an arbitrary phi(xs, ys)", cure)
+    solved = _Solving(as_regret(problem), meter, width, report).run()
     # Play may leave the optimal tree long after the budget's time is over.
     for player in filter(None, (solved.learner, solved.adversary)):
         player.meter = Meter()
     return solved
 
 
-def _refuse_the_hopeless(problem: Problem, meter: Meter) -> None:
-    check_rounds(problem.game)
-    check_moves(problem.game)
-    if not problem.fold.merges and not meter.is_timed:
-        check_paths(
-            problem.game,
-            "Φ is an arbitrary phi(xs, ys)",
-            "Write it with of_best_loss, of_losses or of_summary, which merge sequences.",
-        )
+class _Solving:
+    """The exact engine, interrupted now and then for an estimate if someone is waiting for the bracket."""
 
+    def __init__(self, problem: Problem, meter: Meter, width: Number, report: Report | None) -> None:
+        self._meter, self._width, self._report, self._solved = meter, width, report, Solved()
+        table = CostTable.of(problem)
+        self._game = TwoValued.of(table)
+        if table and not self._game:
+            table.try_phi()
+        self._engine = choose_engine(problem, table, self._game, meter)
+        self._began, self._next_estimate = time.monotonic(), 1.0 if width else SECONDS_BEFORE_ESTIMATES
 
-def _estimate(game: TwoValued, solved: Solved, meter: Meter, width: Number, seconds: float) -> None:
-    """The volume bound for the learner's end, and ever better greedy trees for the adversary's."""
-    start = game.table.problem.start
-    solved.narrow(game.value(start, volume_bound(game.n, [game.size])), math.inf)
-    with contextlib.suppress(*EXHAUSTED), meter.within(seconds):
-        for greedy in greedy_engines(game, meter):
-            if (slack := greedy.value(greedy.start)) < solved.upper:
-                solved.narrow(-math.inf, slack)
-                solved.adversary = greedy
-            if solved.upper - solved.lower <= width:
-                break
+    def run(self) -> Solved:
+        meter, engine, solved = self._meter, self._engine, self._solved
+        if self._width or self._report:
+            meter.on_beat = self._on_beat
+            is_ranked = self._game and suits_ranking(self._game)
+            self._estimate(meter.seconds_left if self._width and is_ranked else 0)
+        if not self._is_narrow():
+            with (
+                contextlib.suppress(*EXHAUSTED),
+                meter.within(meter.seconds_left * SHARE_FOR_EXACT if self._game else math.inf),
+            ):
+                slack = engine.value(engine.start)
+                return Solved(slack, slack, engine.rounded or is_rounded(slack), engine, engine)
+        if not self._is_narrow():
+            solved.adversary = solved.adversary or engine.witness()
+            engine.release()
+            self._estimate(meter.seconds_left if meter.is_timed else SECONDS_FOR_LAST_ESTIMATE)
+        if self._is_narrow():
+            solved.learner = solved.learner or engine
+        self._take_stock()
+        return solved
+
+    def _is_narrow(self) -> bool:
+        return self._solved.upper - self._solved.lower <= self._width
+
+    def _on_beat(self) -> None:
+        if (seconds := time.monotonic() - self._began) > self._next_estimate:
+            self._estimate(seconds * (0.5 if self._width else SHARE_FOR_PROGRESS))
+            self._next_estimate = 2 * seconds
+            if self._is_narrow():
+                raise OutOfBudget
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        self._solved.narrow(*self._engine.bracket())
+        self._solved.rounded = self._solved.rounded or self._engine.rounded
+        if self._report:
+            self._report(self._solved)
+
+    def _estimate(self, seconds: float) -> None:
+        """The volume bound and ever better greedy trees, or for interchangeable functions ever larger caps."""
+        if not (game := self._game):
+            return
+        meter, solved, due = self._meter, self._solved, self._next_estimate
+        solved.narrow(game.value(self._engine.start, volume_bound(game.n, [game.size])), math.inf)
+        engines: Iterable[Engine] = greedy_engines(game, meter)
+        if suits_ranking(game):
+            engines = itertools.chain(itertools.islice(engines, 1), capped_engines(game, meter, self._width))
+        self._next_estimate = math.inf
+        with contextlib.suppress(*EXHAUSTED), meter.within(seconds):
+            for engine in engines:
+                slack = engine.value(engine.start)
+                if engine.bounds_from_below and slack >= solved.lower:
+                    solved.narrow(slack, math.inf)
+                    solved.learner = engine
+                elif not engine.bounds_from_below and slack < solved.upper:
+                    solved.narrow(-math.inf, slack)
+                    solved.adversary = engine
+                if self._is_narrow():
+                    break
+        self._next_estimate = due

@@ -10,7 +10,7 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -30,13 +30,9 @@ class TwoValued:
 
     @staticmethod
     def of(table: CostTable | None) -> TwoValued | None:
-        """Applies where the backup is always the mean less half the toll, which is then what each function pays too."""
-        if table is None or not isinstance(table.fold, RegretFold) or table.problem.anytime or len(table.costs) > 2:
+        if table is None or not table.is_mean_of_regret or len(table.costs) > 2:
             return None
-        fold, (toll, reach, mixes) = table.fold, table.form
-        for low, high in table.costs:
-            if not mixes or fold.as_loss(low + high) != toll or fold.as_loss(abs(low - high)) > 2 * reach + toll:
-                return None
+        fold = cast(RegretFold, table.fold)
         stake = abs(table.costs[0][0] - table.costs[-1][0])
         return TwoValued(table, fold, stake) if stake else None
 
@@ -64,10 +60,19 @@ class TwoValued:
         best = min(totals)
         return k, np.array([min(totals[row] - best, k * self.stake) // self.stake for row in self.table.rows])
 
-    def value(self, state: State, cost: int) -> Number:
+    def is_whole(self, state: State) -> bool:
+        """Whether the functions are whole mistakes apart."""
+        return all(isinstance(total, int) and (total - state[1][0]) % self.stake == 0 for total in state[1])
+
+    def value(self, state: State, cost: int | Fraction) -> Number:
         k = self.n - state[0]
-        total = min(state[1]) + self.stake * (Fraction(cost, 1 << k) - Fraction(k, 2))
+        total = min(state[1]) + self.stake * (Fraction(cost) / (1 << k) - Fraction(k, 2))
         return divide(total, self.fold.unit) + self.fold.allowance
+
+    @staticmethod
+    def is_simple(k: int, gaps: Any) -> bool:
+        """Whether the volume bound is exact."""
+        return k <= 1 or int(np.count_nonzero(gaps < k)) <= 2
 
     def point_between(self, live: Sequence[int]) -> Point:
         """With one round left or two functions live, any point on which two of them differ is best."""

@@ -6,19 +6,35 @@ from fractions import Fraction
 
 import pytest
 
-from complexity import FunctionClass, betting_game, families, mistake_game, of_best_loss, prediction_game
+from adversary import MinimaxAdversary, play, worst_case
+from complexity import (
+    FunctionClass,
+    betting_game,
+    families,
+    mistake_game,
+    of_best_loss,
+    prediction_game,
+    sequential_rademacher,
+)
 from complexity.budget import Meter
 from complexity.dimensions.littlestone import LittlestoneEngine
 from complexity.games.game import STOP
 from complexity.phi.forms import REGRET, as_form
+from complexity.solver import ranked
 from complexity.solver.cost_table import CostTable, as_regret
-from complexity.solver.greedy import GreedyEngine
+from complexity.solver.greedy import greedy_engines
+from complexity.solver.kernels import bounded_driver, driving
 from complexity.solver.layers import LayersEngine
+from complexity.solver.many_valued import ManyValuedEngine, Scores
 from complexity.solver.plain import PlainEngine
 from complexity.solver.problem import Problem
+from complexity.solver.ranked import RankedEngine, Side
 from complexity.solver.search import SearchEngine
+from complexity.solver.symmetry import Symmetries
 from complexity.solver.two_valued import TwoValued, volume_bound
-from tests.support.cases import noise, random_class
+from learners import MinimaxLearner
+from tests.support.cases import Erratic, noise, random_class
+from tests.support.definitions import sequential_complexity
 
 
 def problem_of(game, phi=REGRET, **options):
@@ -68,7 +84,7 @@ def test_the_search_and_the_layers_agree_on_longer_games(seed):
 
 
 def test_the_search_at_its_longest_horizon():
-    shape = two_valued(betting_game(families.thresholds(2), 55))
+    shape = two_valued(betting_game(families.thresholds(2), 49))
     search, layers = SearchEngine(shape, Meter()), LayersEngine(shape.table, Meter())
     assert search.value(search.start) == layers.value(layers.start)
 
@@ -110,14 +126,138 @@ def test_the_littlestone_search(seed):
     assert_agrees_with_plain(LittlestoneEngine(problem, Meter()), seed)
 
 
-@pytest.mark.parametrize("seed", range(30))
+def closed_under(seed, size, permutations):
+    """A class with the symmetries that these permutations of its functions generate, and shuffled."""
+    rng = random.Random(seed)
+    columns = {tuple(rng.choices((-1, 1), k=size)) for _ in range(2)} | {(1,) + (-1,) * (size - 1)}
+    while (grown := columns | {tuple(c[f] for f in p) for c in columns for p in permutations}) != columns:
+        columns = grown
+    signs = {column: rng.choice((-1, 1)) for column in sorted(columns)}
+    rows = [[column[f] * sign for column, sign in signs.items()] for f in range(size)]
+    return FunctionClass(rng.sample(rows, size))
+
+
+SYMMETRIC = [
+    (6, [(5, 4, 3, 2, 1, 0)]),
+    (6, [(1, 2, 3, 4, 5, 0), (5, 4, 3, 2, 1, 0)]),
+    (6, [(1, 0, 2, 3, 4, 5), (1, 2, 0, 3, 4, 5)]),
+    (6, [(1, 0, 2, 3, 4, 5), (2, 3, 4, 5, 0, 1)]),
+    (7, [(1, 2, 3, 4, 5, 6, 0)]),
+    (5, [(1, 0, 2, 3, 4), (1, 2, 3, 4, 0)]),
+]
+
+
+@pytest.fixture
+def at_once(monkeypatch):
+    """Symmetries and threads from the first step, where a real search waits until it is long."""
+    monkeypatch.setattr(bounded_driver, "SECONDS_ALONE", -1)
+    monkeypatch.setattr(driving, "thread_count", lambda: 3)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_search_with_symmetries_and_threads(seed, at_once):
+    F = closed_under(seed, *SYMMETRIC[seed % 6])
+    if len(F.points) < 12:
+        assert_agrees_with_plain(SearchEngine(two_valued(betting_game(F, 5)), Meter()), seed)
+    shape = two_valued(betting_game(F, 10))
+    search, layers = SearchEngine(shape, Meter()), LayersEngine(shape.table, Meter())
+    assert search.value(search.start) == layers.value(layers.start)
+
+
+@pytest.mark.parametrize(
+    ("F", "n"), [(families.thresholds(9), 17), (families.intervals(12), 9), (families.singletons(70), 9)]
+)
+def test_threads_and_symmetries_change_neither_the_value_nor_the_tree(F, n, monkeypatch, request):
+    monkeypatch.setattr(bounded_driver, "SECONDS_ALONE", math.inf)
+    alone = sequential_rademacher(F, n)
+    path = alone.tree.path([(-1) ** (t % 3) for t in range(n)])
+    request.getfixturevalue("at_once")
+    for _ in range(3):
+        together = sequential_rademacher(F, n)
+        assert together == alone and together.tree.path([(-1) ** (t % 3) for t in range(n)]) == path
+
+
+def test_symmetries_are_found_in_a_shuffled_table():
+    def found(F):
+        rng = random.Random(0)
+        order = rng.sample(range(len(F.points)), len(F.points))
+        rows = rng.sample([[row[x] for x in order] for row in F.rows], len(F))
+        symmetries = Symmetries(two_valued(betting_game(FunctionClass(rows), 3)).splits[0])
+        return len(F) - len(set(symmetries.twins)), len(symmetries.group()) + 1
+
+    classes = [families.thresholds(9), families.intervals(6), families.rectangles(4), families.singletons(9)]
+    assert list(map(found, classes)) == [(0, 2), (0, 2), (0, 8), (8, 1)]
+    assert found(random_class(0, (12, 12), (9, 9))) == (0, 1)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_search_on_many_values(seed):
+    values = [(-1, 0, 1), (0, Fraction(1, 3), Fraction(1, 2), 1), (Fraction(-7, 10), Fraction(1, 10), Fraction(19, 20))]
+    F, n = random_class(seed, (3, 7), (2, 4), values[seed % 3]), 1 + seed % 6
+    game = betting_game(F, n) if seed % 2 else prediction_game(F, n, loss="absolute", labels=(-1, 1))
+    assert_agrees_with_plain(ManyValuedEngine(Scores(CostTable.of(problem_of(game))), Meter()), seed)
+    table = CostTable.of(problem_of(betting_game(F, 10)))
+    search, layers = ManyValuedEngine(Scores(table), Meter()), LayersEngine(table, Meter())
+    assert search.value(search.start) == layers.value(layers.start)
+
+
+@pytest.mark.parametrize("digits", range(9, 24, 2))
+def test_large_values_change_the_arithmetic_and_never_wrap(digits):
+    F = FunctionClass([[10**digits, 1, -3], [-7, 10**digits // 3, 0], [5, -(10**digits), 10**digits]])
+    assert sequential_rademacher(F, 6) == sequential_complexity(F, 6)
+
+
+@pytest.mark.parametrize(
+    "F", [families.experts(2), families.experts(3), families.singletons(4), closed_under(1, *SYMMETRIC[5])]
+)
+def test_the_ranked_sweep(F, monkeypatch):
+    assert_agrees_with_plain(RankedEngine(two_valued(prediction_game(F, 4)), Meter()), 0)
+    monkeypatch.setattr(ranked, "_BYTES_KEPT_WHOLE", 0)
+    for n in (30, 57, 130) if len(F) < 4 else (16,):
+        shape = two_valued(betting_game(F, n))
+        sweep, layers, rng = RankedEngine(shape, Meter()), LayersEngine(shape.table, Meter()), random.Random(n)
+        state = sweep.start
+        for _ in range(n):
+            assert sweep.value(state) == layers.value(state)
+            state = sweep.step(state, rng.choice(list(F.points)), rng.choice((-1, 1)))
+
+
+def assert_keeps_its_promise(engine):
+    """In every state that the adversary can reach, its point is worth no more to the learner than it claimed."""
+    states = {engine.start}
+    for _ in range(engine.problem.game.n):
+        moves = [(state, engine.best_point(state)) for state in states]
+        assert all(engine.problem.worth(engine.values_after(state, x)) <= engine.value(state) for state, x in moves)
+        states = {engine.step(state, x, y) for state, x in moves for y in (-1, 1)}
+
+
+@pytest.mark.parametrize("seed", range(20))
 def test_the_volume_bound_and_every_greedy_tree_bracket_the_value(seed):
-    shape = two_valued(betting_game(random_class(seed, (4, 12), (3, 6)), 3 + seed % 7))
+    shape = two_valued(betting_game(random_class(seed, (4, 16), (3, 9)), 3 + seed % 5))
     exact = SearchEngine(shape, Meter())
     assert shape.value(exact.start, volume_bound(shape.n, [shape.size])) <= exact.value(exact.start)
-    for keep, patience in [(2, 0), (3, 1), (5, 0), (5, 3)]:
-        greedy = GreedyEngine(shape, Meter(), keep, patience)
+    for greedy in greedy_engines(shape, Meter()):
         assert greedy.value(greedy.start) >= exact.value(exact.start)
+        assert_keeps_its_promise(greedy)
+
+
+@pytest.mark.parametrize("cap", [1, 2, 4])
+def test_capped_sweeps_bracket_the_value(cap):
+    for n in (9, 90):
+        shape = two_valued(prediction_game(families.experts(3), n))
+        low, exact, high = (
+            RankedEngine(shape, Meter(), *how) for how in [(Side.LEARNER, cap), (), (Side.ADVERSARY, cap)]
+        )
+        assert low.value(low.start) <= exact.value(exact.start) <= high.value(high.start)
+
+
+def test_the_players_of_a_capped_sweep_keep_its_ends():
+    result = sequential_rademacher(families.experts(3), 80, width=Fraction(1, 10))
+    assert result.lower < sequential_rademacher(families.experts(3), 80) < result.upper
+    short = sequential_rademacher(families.experts(3), 10, width=2)
+    assert short.lower < short.upper and worst_case(short.game, MinimaxLearner(short)) <= short.upper
+    for learner in (MinimaxLearner(result), Erratic(0, (-1, 0, 1))):
+        assert result.lower <= play(result.game, learner, MinimaxAdversary(result)).regret
 
 
 def test_a_bound_that_is_nearly_regret_is_not_taken_for_it():

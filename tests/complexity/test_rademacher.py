@@ -92,7 +92,7 @@ def test_floats_are_not_called_exact():
         assert not statistical_rademacher(F, 4).exact
 
 
-@pytest.mark.parametrize("n", [54, 55, 56, 57, 64, 300])
+@pytest.mark.parametrize("n", [49, 50, 55, 56, 57, 64, 300])
 def test_nothing_wraps_where_machine_integers_end(n):
     walk = Fraction(sum(abs(n - 2 * heads) * math.comb(n, heads) for heads in range(n + 1)), 2**n)
     assert sequential_rademacher(FunctionClass([[1, 1], [-1, 1]]), n) == walk

@@ -1,282 +1,361 @@
 """Depth-first search under the volume bound, for the cost C of a two-valued class (see solver/two_valued.py).
 
-A state with k rounds left is one bitset of functions for each gap 0..depth-1, with gaps below k only. The search is on
-one path at a time, so each k has room for the two children of one move, `levels[k, side]`, and for one frame.
-
-The invariant: a frame that is opened under a limit β closes with C if C < β, and otherwise with a lower bound of at
-least β. So every number that is stored is a true lower bound, and is marked exact only if it is C.
+Each number of rounds left, k, has one frame (frames.py), the levels of its state (levels.py), and the planes and keys
+of the two states that the move above leads to. Threads search the same root and share the table. A thread puts off a
+move that another is in, so they spread over the moves that must all be refuted; the cost does not depend on that.
 """
 
-import math
 from typing import Any, NamedTuple
 
-import numpy as np
+from complexity.solver.kernels.compiling import inlined, kernel
+from complexity.solver.kernels.frames import (
+    AT,
+    BEGUN,
+    BETA,
+    COLUMN,
+    COST,
+    FIELDS,
+    HASH,
+    INFINITE,
+    LEAST,
+    OWN_FIELDS,
+    PAID,
+    PENDING,
+    ROOT,
+    SETTLED,
+    SIDE,
+    TRIED,
+    TURN,
+    first_rank,
+    next_child,
+    open_frame,
+    outcome,
+    recall,
+    settle,
+)
+from complexity.solver.kernels.last_rounds import cost_of_last_rounds
+from complexity.solver.kernels.levels import MAX_GAPS, RANK_BITS, all_err, overlaps, write_child, write_planes
+from complexity.solver.kernels.machine import (
+    LANES,
+    acquire,
+    address,
+    below,
+    choose,
+    larger,
+    least_lane,
+    load,
+    popcount,
+    release,
+    save,
+    shifted,
+    smaller,
+    spread,
+)
+from complexity.solver.kernels.state_keys import Keying, is_sorted, sort_twins, step_planes, write_key
+from complexity.solver.kernels.table import ABSENT, Table, announce, find, hash_of, open_table, store
 
-from complexity.solver.kernels.compiling import inlined, kernel, popcount
-from complexity.solver.kernels.table import slot_of, store
-
-INFINITE = 1 << 62
 FIRST_STORED = 4
-"""With fewer rounds left, solving again is cheaper than a cache miss."""
-WIDEST_UNROLLED = 4
+"""With fewer rounds left, a direct loop is cheaper than a cache miss."""
+FIRST_SHARED = 6
+PUT_OFF = 1 << 61
+ROW = 2 * MAX_GAPS
+"""The length of a row of binomials. Its first half is zeros, for negative j."""
 
-# The fields of a frame. COST and SETTLED have one entry for each child of the move that is being tried.
-SIDE, FLOOR, BETA, LIMIT, LEAST, BEST, MOVES, COLUMN, PAID, TURN, PENDING, COST, _, SETTLED, _, FIELDS = range(16)
-# The fields of `cursor`.
-ROOT, AT, BEGUN = range(3)
+DEPTH, RADIUS, SPARE, BASE = range(OWN_FIELDS, OWN_FIELDS + 4)
 
 
-class Workspace(NamedTuple):
-    columns: Any  # [x, word]
-    levels: Any  # [k, side, gap, word]
-    depths: Any  # [k, side]
-    frames: Any  # [k, field]
-    moves: Any  # [k, i]: (bound, imbalance, column) of the moves not yet tried
-    counts: Any  # [gap], scratch
-    key: Any  # scratch: the bit planes of gap + 1, and then k
-    binomials: Any  # [k, j]
-    balls: Any  # [k, j]: on how many paths a function errs at most j times
-    weights: Any  # [k, gap]: for the balance of a column, which only orders the moves
+class Shared(NamedTuple):
+    """What all threads read."""
+
+    columns: Any  # [word, x]
+    indices: Any  # [x]: x itself
+    binomials: Any  # [k, MAX_GAPS + j]
+    balls: Any  # [k, MAX_GAPS + j]: on how many paths a function errs at most j times
+    weights: Any  # [k, gap]: for the imbalance of a column
+    twins: Any  # [word]: the functions that are interchangeable with the next one
+    symmetries: Any  # see state_keys.py
+    busy: Any  # [thread, k]: the move that it is in; busy[0, 0] tells all to return
+    size: int
+    plane_count: int
+
+
+class Stack(NamedTuple):
+    """What one thread writes, with a row for each k."""
+
+    frames: Any
+    levels: Any
+    counts: Any
+    bounds: Any
+    ranks: Any
+    masks: Any  # the live functions, the twins at equal gaps, and who errs under each label
+    planes: Any  # for each side
+    keys: Any  # for each side
+    scratch: Any
     cursor: Any
 
 
-def workspace(columns: Any, n: int) -> Workspace:
-    words, rounds = columns.shape[1], range(n + 1)
-    binomials = np.array([[math.comb(k, j) for j in rounds] for k in rounds], np.int64)
-    # A live gap is at most the rounds played and below the rounds left.
-    planes = (n // 2 + 1).bit_length()
-    return Workspace(
-        columns=columns,
-        levels=np.zeros((n + 1, 2, n + 1, words), np.int64),
-        depths=np.zeros((n + 1, 2), np.int64),
-        frames=np.zeros((n + 1, FIELDS), np.int64),
-        moves=np.zeros((n + 1, len(columns), 3), np.int64),
-        counts=np.zeros(n + 1, np.int64),
-        key=np.zeros(planes * words + 1, np.int64),
-        binomials=binomials,
-        balls=binomials.cumsum(axis=1),
-        weights=np.array([[2**30 * math.exp(-3 * gap / (k or 1) ** 0.5) for gap in rounds] for k in rounds], np.int64),
-        cursor=np.zeros(3, np.int64),
-    )
+class Search(NamedTuple):
+    """Pointers to both, which the compiler keeps in registers."""
 
-
-def width_of(w: Workspace) -> Any:
-    """Something as long as a bitset. A tuple's length is part of its type, so loops over narrow bitsets unroll."""
-    words = w.columns.shape[1]
-    return (0,) * words if words <= WIDEST_UNROLLED else np.zeros(words)
-
-
-def begin(w: Workspace, k: int, levels: Any) -> None:
-    """Sets the state to solve, which has at least two rounds left and three live functions."""
-    w.levels[k, 0, : len(levels)], w.depths[k, 0] = levels, len(levels)
-    w.cursor[:] = k, k, False
-
-
-def answer(w: Workspace) -> tuple[int, int]:
-    """The cost of the state, and a column that attains it."""
-    frame = w.frames[w.cursor[ROOT]]
-    return int(frame[LEAST]), int(frame[BEST])
+    columns: Any
+    indices: Any
+    binomials: Any
+    balls: Any
+    weights: Any
+    twins: Any
+    frames: Any
+    levels: Any
+    counts: Any
+    bounds: Any
+    ranks: Any
+    masks: Any
+    planes: Any
+    keys: Any
+    scratch: Any
+    keying: Keying
+    table: Table
+    column_count: int
+    words: int
 
 
 @inlined
-def count_levels(w: Workspace, k: int, side: int, words: int) -> int:
-    live = 0
-    for gap in range(w.depths[k, side]):
-        count = 0
-        for i in range(words):
-            count += popcount(w.levels[k, side, gap, i])
-        w.counts[gap] = count
-        live += count
-    return live
+def levels_at(s: Search, k: int) -> Any:
+    return shifted(s.levels, k * MAX_GAPS * s.words)
 
 
 @inlined
-def overlap(w: Workspace, k: int, side: int, gap: int, x: int, words: int) -> int:
-    count = 0
-    for i in range(words):
-        count += popcount(w.levels[k, side, gap, i] & w.columns[x, i])
-    return count
+def mask_at(s: Search, k: int, which: int) -> Any:
+    return shifted(s.masks, (4 * k + which) * s.words)
 
 
 @inlined
-def write_key(w: Workspace, k: int, side: int, words: int) -> None:
-    for i in range(len(w.key) - 1):
-        w.key[i] = 0
-    w.key[len(w.key) - 1] = k
-    for gap in range(w.depths[k, side]):
-        code, at = gap + 1, 0
-        while code:
-            for i in range(words):
-                w.key[at + i] |= w.levels[k, side, gap, i] & -(code & 1)
-            code, at = code >> 1, at + words
+def planes_at(s: Search, k: int, side: int) -> Any:
+    return shifted(s.planes, (2 * k + side) * s.keying.plane_count * s.words)
 
 
 @inlined
-def cost_of_two_rounds(w: Workspace, side: int, words: int) -> int:
-    count_levels(w, 2, side, words)
-    leaders: int = w.counts[0]
-    if leaders == 1:
-        return 3 if w.depths[2, side] > 1 else 4
-    if leaders < 4:
-        return 4 - leaders
-    for x in range(len(w.columns)):
-        if 2 <= overlap(w, 2, side, 0, x, words) <= leaders - 2:
-            return 0
-    return 1
+def key_at(s: Search, k: int, side: int) -> Any:
+    return shifted(s.keys, (2 * k + side) * s.table.width)
 
 
 @inlined
-def look_up(w: Workspace, table: Any, k: int, side: int, words: int) -> tuple[int, bool]:
-    """A lower bound on the state's cost, and whether it is exact."""
-    if k == 2:
-        return cost_of_two_rounds(w, side, words), True
-    if k >= FIRST_STORED:
-        write_key(w, k, side, words)
-        entry = table[slot_of(table, w.key, len(w.key)), len(w.key)]
-        if entry:
-            return entry >> 2, entry & 2 != 0
-    live = count_levels(w, k, side, words)
-    bound = 0
-    for j in range(k):
-        uncovered = 1 << k
-        for gap in range(min(j + 1, w.depths[k, side])):
-            uncovered -= w.counts[gap] * w.balls[k, j - gap]
-        if uncovered <= 0:
-            break
-        bound += uncovered
-    return bound, live <= 2 or k == 1
+def find_radius(s: Search, k: int, frame: Any) -> tuple[int, int, int]:
+    """Finds the least j within which the functions could cover half the paths.
 
-
-@inlined
-def open_frame(w: Workspace, k: int, side: int, floor: int, beta: int, words: int) -> None:
-    """Lists the moves whose children's volume bounds add up to less than β. One dot product gives that sum."""
-    depth, live = w.depths[k, side], count_levels(w, k, side, words)
-    need, radius, common = 1 << (k - 1), 0, 0
+    Returns the paths that still need covering at j, those covered at exactly j, and the term common to all moves.
+    """
+    counts, shells, need, common, base, radius = shifted(s.counts, k * MAX_GAPS), s.scratch, 1 << (k - 1), 0, 0, 0
     while True:
-        shell = 0
-        for gap in range(min(radius + 1, depth)):
-            shell += w.counts[gap] * w.binomials[k - 1, radius - gap]
+        if radius % LANES == 0:
+            sums = spread(0)
+            for gap in range(min(frame[DEPTH], radius + LANES)):
+                sums = sums + spread(counts[gap]) * load(s.binomials, (k - 1) * ROW + MAX_GAPS + radius - gap)
+            save(shells, 0, sums)
+        shell = shells[radius % LANES]
         if shell >= need:
-            break
+            frame[RADIUS], frame[SPARE], frame[BASE] = radius, need - shell, base
+            return need, shell, common
         common, need, radius = common + 2 * need - shell, need - shell, radius + 1
+        base += need
 
-    near, listed, least = min(radius + 1, depth), 0, INFINITE
-    for x in range(len(w.columns)):
-        dot = 0
+
+@inlined
+def list_moves(s: Search, k: int, frame: Any) -> None:
+    """One dot product gives the sum of the two children's volume bounds."""
+    levels, depth, weights = levels_at(s, k), frame[DEPTH], shifted(s.weights, k * MAX_GAPS)
+    need, shell, common = find_radius(s, k, frame)
+    near, factors = min(frame[RADIUS] + 1, depth), shifted(s.binomials, (k - 1) * ROW + MAX_GAPS + frame[RADIUS])
+    half_weight = 0
+    for gap in range(depth):
+        half_weight += s.counts[k * MAX_GAPS + gap] * weights[gap] >> 1
+    zero, refuted = spread(0), spread(INFINITE)
+    for x in range(0, s.column_count, LANES):
+        dot, lean = zero, spread(-half_weight)
         for gap in range(near):
-            dot += overlap(w, k, side, gap, x, words) * w.binomials[k - 1, radius - gap]
-        bound = common + max(need - dot, 0) + max(need - shell + dot, 0)
-        if bound >= beta:
-            least = min(least, bound)
-            continue
-        inside, lean = 0, 0
-        for gap in range(depth):
-            count = overlap(w, k, side, gap, x, words)
-            inside, lean = inside + count, lean + (2 * count - w.counts[gap]) * w.weights[k, gap]
-        if 0 < inside < live:
-            w.moves[k, listed, 0], w.moves[k, listed, 1], w.moves[k, listed, 2] = bound, abs(lean), x
-            listed += 1
-    frame = w.frames[k]
-    frame[SIDE], frame[FLOOR], frame[BETA], frame[LIMIT] = side, floor, beta, beta
-    frame[LEAST], frame[MOVES], frame[PENDING] = least, listed, 0
+            inside = overlaps(levels, gap * s.words, s.columns, s.column_count, x, s.words)
+            dot, lean = dot + inside * spread(factors[-gap]), lean + inside * spread(weights[gap])
+        excess = larger(spread(need) - dot, zero) + larger(spread(need - shell) + dot, zero)
+        bound = excess + spread(common)
+        hopeful = below(bound, spread(frame[BETA]))
+        refuted = smaller(refuted, choose(hopeful, refuted, bound))
+        save(s.bounds, k * s.column_count + x, bound)
+        if hopeful:
+            for gap in range(near, depth):
+                lean = lean + overlaps(levels, gap * s.words, s.columns, s.column_count, x, s.words) * spread(
+                    weights[gap]
+                )
+            # The top 17 bits of the bound come first in the rank.
+            rank = excess >> spread(max(k - 16, 0)) << spread(RANK_BITS)
+            save(s.ranks, k * s.column_count + x, rank + larger(lean, zero - lean) + load(s.indices, x))
+    frame[LEAST] = least_lane(refuted)
 
 
 @inlined
-def take_move(w: Workspace, k: int) -> int:
-    """The column with the least bound, best balanced among equals, or -1 if no move can improve on the limit."""
-    frame, moves = w.frames[k], w.moves[k]
-    if frame[MOVES] == 0 or frame[LEAST] <= frame[FLOOR]:
-        return -1
-    best = 0
-    for i in range(1, frame[MOVES]):
-        if moves[i, 0] < moves[best, 0] or (moves[i, 0] == moves[best, 0] and moves[i, 1] < moves[best, 1]):
-            best = i
-    if moves[best, 0] >= frame[LIMIT]:
-        frame[LEAST] = min(frame[LEAST], moves[best, 0])
-        return -1
-    x: int = moves[best, 2]
-    frame[MOVES] -= 1
-    for field in range(3):
-        moves[best, field] = moves[frame[MOVES], field]
-    return x
+def open_state(s: Search, k: int, side: int, floor: int, beta: int) -> None:
+    frame, levels = shifted(s.frames, k * FIELDS), levels_at(s, k)
+    open_frame(frame, side, floor, beta)
+    live_count = 0
+    for i in range(s.words):
+        live, ties = 0, 0
+        for gap in range(frame[DEPTH]):
+            level = levels[gap * s.words + i]
+            live, ties = live | level, ties | level & level >> 1
+        mask_at(s, k, 0)[i], mask_at(s, k, 1)[i] = live, ties & s.twins[i]
+        live_count += popcount(live)
+    if live_count <= 2:
+        frame[LEAST] = floor
+    else:
+        list_moves(s, k, frame)
 
 
 @inlined
-def write_child(w: Workspace, k: int, side: int, x: int, y: int, words: int) -> int:
-    """The state after the functions in the column (y = 0) or outside it (y = 1) err. Returns 1 if all leaders do."""
-    depth, flip, survivors = w.depths[k, side], -y, 0
-    for i in range(words):
-        survivors |= w.levels[k, side, 0, i] & ~(w.columns[x, i] ^ flip)
-    shift, last = (0 if survivors else 1), 0
-    for gap in range(shift, min(depth + 1, k - 1 + shift)):
-        members = 0
-        for i in range(words):
-            wrong = w.columns[x, i] ^ flip
-            word = w.levels[k, side, gap, i] & ~wrong if gap < depth else 0
-            if gap:
-                word |= w.levels[k, side, gap - 1, i] & wrong
-            w.levels[k - 1, y, gap - shift, i] = word
-            members |= word
-        if members:
-            last = gap - shift
-    w.depths[k - 1, y] = last + 1
-    return shift
+def is_worth_playing(s: Search, k: int, x: int) -> bool:
+    """Not if the live functions agree on the column, or if swapping twins turns it into one that comes first."""
+    inside, outside, rising, falling = 0, 0, True, True
+    for i in range(s.words):
+        column, live, ties = s.columns[i * s.column_count + x], mask_at(s, k, 0)[i], mask_at(s, k, 1)[i]
+        inside, outside = inside | live & column, outside | live & ~column
+        rising, falling = rising & is_sorted(column, ties), falling & is_sorted(~column, ties)
+    return (inside != 0) & (outside != 0) & (rising | falling)
 
 
 @inlined
-def play_move(w: Workspace, table: Any, k: int, x: int, words: int) -> None:
-    frame = w.frames[k]
-    frame[COLUMN], frame[PAID], frame[PENDING] = x, 0, 2
+def play_move(s: Search, k: int, x: int) -> None:
+    """Bounds both children. The functions in the column err in child 0, and the others in child 1."""
+    frame, levels = shifted(s.frames, k * FIELDS), levels_at(s, k)
+    frame[COLUMN], frame[PENDING], frame[SETTLED], frame[SETTLED + 1] = x, 2, False, False
     for y in range(2):
-        frame[PAID] += write_child(w, k, frame[SIDE], x, y, words) << (k - 1)
-        frame[COST + y], frame[SETTLED + y] = look_up(w, table, k - 1, y, words)
+        wrong = mask_at(s, k, 2 + y)
+        for i in range(s.words):
+            wrong[i] = sort_twins(s.columns[i * s.column_count + x] ^ -y, mask_at(s, k, 1)[i])
+        shift = all_err(levels, wrong, s.words)
+        frame[COST + y] = -shift << (k - 1)
+        if k > FIRST_STORED:
+            planes = planes_at(s, k - 1, y)
+            step_planes(s.keying, planes_at(s, k, frame[SIDE]), levels, frame[DEPTH], k, wrong, shift, planes, s.words)
+            write_key(s.keying, planes, key_at(s, k - 1, y), s.table.width, s.words)
+            frame[HASH + y] = hash_of(s.table, key_at(s, k - 1, y), k - 1)
+            announce(s.table, frame[HASH + y])
+
+    dot, first_bound, row = 0, frame[BASE], (k - 1) * ROW + MAX_GAPS + frame[RADIUS]
+    for gap in range(min(frame[RADIUS] + 1, frame[DEPTH])):
+        inside = 0
+        for i in range(s.words):
+            inside += popcount(levels[gap * s.words + i] & s.columns[i * s.column_count + x])
+        dot, first_bound = dot + inside * s.binomials[row - gap], first_bound + inside * s.balls[row - gap - 1]
+    first_bound += max(frame[SPARE] + dot, 0)
+    frame[PAID] = -frame[COST] - frame[COST + 1]
+    frame[COST] += first_bound
+    frame[COST + 1] += s.bounds[k * s.column_count + x] - first_bound
+
+    for y in range(2 if k > FIRST_STORED else 0):
+        stored = find(s.table, key_at(s, k - 1, y), k - 1, frame[HASH + y])
+        if stored != ABSENT:
+            recall(frame, y, stored)
+    # The child with more rivals for the lead is the one whose volume bound is likelier to fall short.
     frame[TURN] = (frame[COST + 1] < frame[COST]) == (frame[PAID] == 0)
 
 
 @inlined
-def next_child(frame: Any) -> int:
-    """The limit under which the child at TURN must be searched, or 0 once the move's cost is known well enough."""
-    while frame[PENDING]:
-        y = frame[TURN]
-        beta: int = frame[LIMIT] - frame[PAID] - frame[COST + 1 - y]
-        if not frame[SETTLED + y] and frame[COST + y] < beta:
-            return beta
-        frame[TURN], frame[PENDING] = 1 - y, frame[PENDING] - 1
-    cost = frame[PAID] + frame[COST] + frame[COST + 1]
-    frame[LEAST] = min(frame[LEAST], cost)
-    if cost < frame[LIMIT]:
-        frame[LIMIT], frame[BEST] = cost, frame[COLUMN]
-    return 0
+def is_taken(busy: Any, thread: int, k: int, frame: Any) -> bool:
+    """Whether another thread is in this move. If none is, this one now is."""
+    signature, board = frame[HASH] + frame[HASH + 1], address(busy)
+    for other in range(len(busy) if frame[TRIED] else 0):
+        if other != thread and acquire(shifted(board, other * MAX_GAPS + k)) == signature:
+            return True
+    release(shifted(board, thread * MAX_GAPS + k), signature)
+    return False
+
+
+@inlined
+def begin_move(s: Search, k: int, column_bits: int, busy: Any, thread: int) -> bool:
+    """Whether there is a move left to try."""
+    frame, ranks = shifted(s.frames, k * FIELDS), shifted(s.ranks, k * s.column_count)
+    while True:
+        rank = first_rank(frame, shifted(s.bounds, k * s.column_count), ranks, s.column_count)
+        if rank == INFINITE:
+            return False
+        x = rank & column_bits
+        ranks[x] = INFINITE
+        if is_worth_playing(s, k, x):
+            play_move(s, k, x)
+            if k >= FIRST_SHARED and len(busy) > 1 and is_taken(busy, thread, k, frame) and rank < PUT_OFF:
+                ranks[x], frame[PENDING] = rank + PUT_OFF, 0
+            else:
+                frame[TRIED] += 1
+                return True
+
+
+@inlined
+def open_root(s: Search, k: int) -> None:
+    """A root whose cost is known is searched again for its first best column, which is the same in every run."""
+    above, key = shifted(s.frames, (k + 1) * FIELDS), key_at(s, k, 0)
+    write_planes(levels_at(s, k), s.frames[k * FIELDS + DEPTH], planes_at(s, k, 0), s.keying.plane_count, s.words)
+    write_key(s.keying, planes_at(s, k, 0), key, s.table.width, s.words)
+    above[HASH] = hash_of(s.table, key, k)
+    stored = max(find(s.table, key, k, above[HASH]), 0)
+    open_state(s, k, 0, stored >> 1, (stored >> 1) + 1 if stored & 1 else INFINITE)
 
 
 @kernel
-def run(w: Workspace, table: Any, width: Any, steps: int) -> tuple[bool, int]:
-    """Goes on for some steps. Returns whether the root is solved, and how many states it added to the table."""
-    words, k, stored = len(width), w.cursor[AT], 0
-    side, floor, beta = 0, 0, 0
-    if not w.cursor[BEGUN]:
-        floor, is_exact = look_up(w, table, k, 0, words)
-        beta, w.cursor[BEGUN] = (floor + 1 if is_exact else INFINITE), True
-    while steps > 0 or beta:
-        steps -= 1
-        if beta:
-            open_frame(w, k, side, floor, beta, words)
-            beta = 0
-        frame = w.frames[k]
-        if frame[PENDING] == 0:
-            x = take_move(w, k)
-            if x < 0:
-                if k >= FIRST_STORED:
-                    write_key(w, k, frame[SIDE], words)
-                    stored += store(table, w.key, len(w.key), 4 * frame[LEAST] + 2 * (frame[LEAST] < frame[BETA]) + 1)
-                if k == w.cursor[ROOT]:
-                    return True, stored
-                k += 1
-                w.frames[k, COST + frame[SIDE]], w.frames[k, SETTLED + frame[SIDE]] = frame[LEAST], True
-                continue
-            play_move(w, table, k, x, words)
+def run(shared: Shared, stack: Stack, arrays: Any, width: Any, thread: int, steps: int) -> bool:
+    """Goes on for some steps. Returns whether the root is solved."""
+    keying = Keying(
+        address(shared.symmetries), len(shared.symmetries), shared.size, shared.plane_count, address(stack.scratch)
+    )
+    s = Search(
+        address(shared.columns),
+        address(shared.indices),
+        address(shared.binomials),
+        address(shared.balls),
+        address(shared.weights),
+        address(shared.twins),
+        address(stack.frames),
+        address(stack.levels),
+        address(stack.counts),
+        address(stack.bounds),
+        address(stack.ranks),
+        address(stack.masks),
+        address(stack.planes),
+        address(stack.keys),
+        address(stack.scratch),
+        keying,
+        open_table(arrays),
+        shared.columns.shape[1],
+        len(width),
+    )
+    k, column_bits = stack.cursor[AT], shared.weights[0, 0] - 1
+    if not stack.cursor[BEGUN]:
+        stack.cursor[BEGUN] = True
+        open_root(s, k)
+    for step in range(steps):
+        if step % 64 == 63 and acquire(address(shared.busy)):
+            break
+        frame, above = shifted(s.frames, k * FIELDS), shifted(s.frames, (k + 1) * FIELDS)
+        if not frame[PENDING] and not begin_move(s, k, column_bits, shared.busy, thread):
+            side = frame[SIDE]
+            store(s.table, key_at(s, k, side), k, above[HASH + side], outcome(frame))
+            if k == stack.cursor[ROOT]:
+                release(address(shared.busy), 1)
+                return True
+            settle(above, side, frame[LEAST])
+            k += 1
+            continue
         beta = next_child(frame)
         if beta:
-            side, floor, k = frame[TURN], frame[COST + frame[TURN]], k - 1
-    w.cursor[AT] = k
-    return False, stored
+            y, child, counts = frame[TURN], levels_at(s, k - 1), shifted(s.counts, (k - 1) * MAX_GAPS)
+            depth = write_child(levels_at(s, k), frame[DEPTH], mask_at(s, k, 2 + y), k - 1, child, counts, s.words)
+            if k > FIRST_STORED:
+                k -= 1
+                s.frames[k * FIELDS + DEPTH] = depth
+                open_state(s, k, y, frame[COST + y], beta)
+            else:
+                floor = frame[COST + y]
+                cost = cost_of_last_rounds(
+                    k - 1, child, counts, depth, floor, beta, s.columns, s.column_count, s.scratch, s.words
+                )
+                settle(frame, y, cost)
+    if thread == 0:
+        release(address(shared.busy), 1)
+    stack.cursor[AT] = k
+    return False

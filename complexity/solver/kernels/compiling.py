@@ -1,4 +1,4 @@
-"""The decorator for compiled functions, and the machine instructions that they share."""
+"""The decorators for compiled functions."""
 
 import hashlib
 from collections.abc import Callable
@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -18,18 +17,14 @@ _OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False, "no_cfunc_wrap
 
 
 def kernel(function: F) -> F:
-    """For a function that Python calls. Its machine code is kept on disk."""
+    """For a function that Python calls. Its machine code is kept on disk, if there is anywhere to write it."""
     function.__qualname__ += f"_{_VERSION}"
-    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    try:
+        return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(F, numba.njit(**_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
     """For a part of a kernel."""
     return cast(F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
-
-
-def _popcount(typing_context: Any, word: Any) -> Any:
-    return numba.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
-popcount: Callable[[Any], int] = intrinsic(_popcount)

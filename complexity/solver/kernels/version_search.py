@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from complexity.solver.kernels.compiling import inlined, kernel, popcount
-from complexity.solver.kernels.table import slot_of, store
+from complexity.solver.kernels.compiling import inlined, kernel
+from complexity.solver.kernels.machine import address, popcount, shifted
+from complexity.solver.kernels.table import Table, find, hash_of, open_table, store
 
 NO, YES, OPEN = range(3)
 # The fields of a frame. CHOICE is the point that is being tried, and ASKED the set.
@@ -82,7 +83,12 @@ def count_parts(w: Workspace, level: int) -> None:
 
 
 @inlined
-def recall(w: Workspace, table: Any, level: int) -> int:
+def key_at(w: Workspace, level: int) -> Any:
+    return shifted(address(w.keys), level * w.keys.shape[1])
+
+
+@inlined
+def recall(w: Workspace, table: Table, level: int) -> int:
     """Answers from the table if it can. If not, the parts have been counted."""
     frame, key = w.frames[level], w.keys[level]
     is_own_key = len(key) == w.spaces.shape[1]
@@ -92,8 +98,8 @@ def recall(w: Workspace, table: Any, level: int) -> int:
         count_parts(w, level)
         for s in range(len(w.sets)):
             key[s >> 6] |= int(w.counts[level, s] == frame[SIZE]) << (s & 63)
-    entry = table[slot_of(table, key, len(key)), len(key)]
-    frame[HOLDS], frame[FAILS] = entry >> 8, entry & 255 if entry else 255
+    known = max(find(table, key_at(w, level), 1, hash_of(table, key_at(w, level), 1)), 0)
+    frame[HOLDS], frame[FAILS] = known >> 8, 255 - (known & 255)
     if frame[WANTED] >= frame[FAILS]:
         return NO
     if level and frame[WANTED] <= frame[HOLDS]:
@@ -104,11 +110,11 @@ def recall(w: Workspace, table: Any, level: int) -> int:
 
 
 @inlined
-def remember(w: Workspace, table: Any, level: int, outcome: int) -> int:
+def remember(w: Workspace, table: Table, level: int, outcome: int) -> None:
     frame = w.frames[level]
     holds = max(frame[HOLDS], frame[WANTED]) if outcome == YES else frame[HOLDS]
     fails = frame[WANTED] if outcome == NO else frame[FAILS]
-    return store(table, w.keys[level], w.keys.shape[1], holds << 8 | fails)
+    store(table, key_at(w, level), 1, hash_of(table, key_at(w, level), 1), holds << 8 | 255 - fails)
 
 
 @inlined
@@ -204,9 +210,9 @@ def ask_of_halving(w: Workspace, level: int, reply: int) -> tuple[int, int]:
 
 
 @kernel
-def run(w: Workspace, table: Any, steps: int) -> tuple[bool, int]:
-    """Goes on for some steps. Returns whether the first question is answered, and how many spaces it stored."""
-    level, reply, stored = w.cursor[AT], w.cursor[ANSWER], 0
+def run(w: Workspace, arrays: Any, steps: int) -> bool:
+    """Goes on for some steps. Returns whether the first question is answered."""
+    table, level, reply = open_table(arrays), w.cursor[AT], w.cursor[ANSWER]
     for _ in range(steps):
         frame, outcome, wanted = w.frames[level], OPEN, 0
         if reply == OPEN:
@@ -218,11 +224,11 @@ def run(w: Workspace, table: Any, steps: int) -> tuple[bool, int]:
             else:
                 outcome, wanted = ask_of_best_learner(w, level, reply)
             if outcome != OPEN:
-                stored += remember(w, table, level, outcome)
+                remember(w, table, level, outcome)
         if outcome != OPEN:
             if level == 0:
                 w.cursor[ANSWER] = outcome
-                return True, stored
+                return True
             level, reply = level - 1, outcome
             continue
         s = frame[ASKED]
@@ -235,4 +241,4 @@ def run(w: Workspace, table: Any, steps: int) -> tuple[bool, int]:
             level += 1
             w.frames[level, SIZE], w.frames[level, WANTED] = size, wanted
     w.cursor[AT], w.cursor[ANSWER] = level, reply
-    return False, stored
+    return False

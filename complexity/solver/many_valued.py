@@ -1,0 +1,72 @@
+"""The engine for regret against a class of more than two rational values: the compiled search, on integer scores."""
+
+from __future__ import annotations
+
+import functools
+import math
+from fractions import Fraction
+from typing import Any, cast
+
+import numpy as np
+
+from complexity.budget import Meter
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, divide, is_rounded
+from complexity.phi.loss_folds import RegretFold
+from complexity.solver.cost_table import CostTable
+from complexity.solver.engine import Engine
+from complexity.solver.problem import State
+
+
+class Scores:
+    """What the higher label costs each function above the mean, less the middle of its column, in steps of `step`.
+
+    Taking the same amount from a whole column changes no expectation, and tightens the bound.
+    """
+
+    def __init__(self, table: CostTable) -> None:
+        swings = np.array([high - low for low, high in table.costs], dtype=object)[table.codes].T
+        centred = 2 * swings - (swings.max(axis=1) + swings.min(axis=1))[:, None]
+        divisor = math.gcd(*set(centred.flat)) or 1
+        distinct: dict[tuple[int, ...], Point] = {}
+        for x, column in zip(table.F.points, centred // divisor, strict=True):
+            distinct.setdefault(max(tuple(column), tuple(-column)), x)
+        self.table, self.step = table, Fraction(divisor, 4)
+        self.columns, self.points = list(distinct), list(distinct.values())
+        self.reach = max(map(max, self.columns))
+
+    @property
+    def fits_in_words(self) -> bool:
+        """A cost must fit in the table, and the bound adds up one term like it for each function."""
+        largest_cost = self.table.n * self.reach << self.table.n
+        return 0 < largest_cost < 1 << 53 and largest_cost * len(self.table.rows) < 1 << 59
+
+
+class ManyValuedEngine(Engine):
+    def __init__(self, scores: Scores, meter: Meter) -> None:
+        super().__init__(scores.table.problem, meter)
+        self._scores, self._fold = scores, cast(RegretFold, scores.table.fold)
+        self.rounded = self.rounded or is_rounded(self._fold.allowance)
+
+    def value(self, state: State) -> Number:
+        k = self._scores.table.n - state[0]
+        further = Fraction(self._solve(state)[0], 1 << k) - k * self._scores.reach if k else 0
+        return divide(min(state[1]) + self._scores.step * further, self._fold.unit) + self._fold.allowance
+
+    def covers(self, state: State) -> bool:
+        return all(isinstance(total, int) and (total - state[1][0]) % self._scores.step == 0 for total in state[1])
+
+    def best_point(self, state: State) -> Point:
+        return self._scores.points[self._solve(state)[1]]
+
+    def _solve(self, state: State) -> tuple[int, int]:
+        best, table = min(state[1]), self._scores.table
+        gaps = [(state[1][row] - best) // self._scores.step for row in table.rows]
+        return cast(tuple[int, int], self._search.solve(table.n - state[0], gaps, self.meter))
+
+    @functools.cached_property
+    def _search(self) -> Any:
+        with self.meter.paused():
+            from complexity.solver.kernels.score_search import ScoreSearch
+
+        return ScoreSearch(np.array(self._scores.columns, np.int64), self._scores.table.n, self.meter)
