@@ -1,0 +1,73 @@
+"""The volume bound for real values: Ŵ_k(s) = min over c of [c + Σ_f E(s_f + ρ·S_k - c)⁺], for a random walk S_k.
+
+Score s_f ends at s_f + ρ·(k - 2i) on binom(k, i) paths. The best c is the 2^k-th largest of all these ends, and Ŵ is
+the mean of the 2^k largest. All of it is exact: a float is taken at its exact value.
+"""
+
+import bisect
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+
+from complexity.classes.advice import Experts
+from complexity.classes.function_class import FunctionClass, Point
+from complexity.common.shared import Shared
+
+
+class Relaxation(Shared):
+    """Scores are whole multiples of 1/unit, one for each distinct function. `spread` is 2ρ in those units."""
+
+    def __init__(self, F: FunctionClass) -> None:
+        exact = {value: Fraction(value) for value in F.values}
+        self._F, self.unit = F, math.lcm(*(value.denominator for value in exact.values()))
+        self._in_units = {value: int(ratio * self.unit) for value, ratio in exact.items()}
+        self.start = (0,) * len(F.distinct_indices)
+        # The points of the experts are too many to list, and one of them holds both extremes.
+        columns: Iterable[tuple[int, ...]] = map(self.column, F.points)
+        if isinstance(F, Experts):
+            columns = [tuple(self._in_units.values())] * (len(F) > 1)
+        self.spread = max((max(column) - min(column) for column in columns), default=0)
+
+    def column(self, x: Point) -> tuple[int, ...]:
+        values = self._F.at(x)
+        return tuple([self._in_units[values[row]] for row in self._F.distinct_indices])
+
+    def value(self, k: int, scores: Iterable[int]) -> Fraction:
+        """An upper bound on the value with k rounds left. From `start`, that is on R_k(F)."""
+        return relaxed_value(k, scores, self.spread) / self.unit
+
+
+def relaxed_value(k: int, scores: Iterable[int], spread: int) -> Fraction:
+    """Ŵ_k(scores) for ρ = spread/2, in time about k + N·lg(N·k) for N scores."""
+    counts = Counter(scores)
+    best = max(counts)
+    if not spread:
+        return Fraction(best)
+    # Measured down from the highest end, the ends of a score are gap + spread·i. A level is a stretch of one spread.
+    gaps = [(*divmod(best - score, spread), count) for score, count in counts.items()]
+    at_level: Counter[int] = Counter()
+    for level, _, count in gaps:
+        at_level[level] += count
+    paths, paths_before, moment_before = _binomials(k)
+
+    def ends_up_to(level: int) -> int:
+        return sum(count * paths_before[level - first + 1] for first, count in at_level.items() if first <= level)
+
+    last = bisect.bisect_left(range(k), 1 << k, key=ends_up_to)
+    total, wanted = 0, (1 << k) - ends_up_to(last - 1)
+    for rest, first, count in sorted((rest, first, count) for first, rest, count in gaps if first <= last):
+        i = last - first
+        taken = min(count * paths[i], wanted)
+        total += count * ((first * spread + rest) * paths_before[i] + spread * moment_before[i])
+        total += taken * (last * spread + rest)
+        wanted -= taken
+    return best + Fraction(spread * k, 2) - Fraction(total, 1 << k)
+
+
+def _binomials(k: int) -> tuple[list[int], list[int], list[int]]:
+    """binom(k, i), and its sums and its sums weighted by i, over the indices below each one."""
+    paths = list(itertools.accumulate(range(k), lambda ways, i: ways * (k - i) // (i + 1), initial=1))
+    weighted = (i * ways for i, ways in enumerate(paths))
+    return paths, list(itertools.accumulate(paths, initial=0)), list(itertools.accumulate(weighted, initial=0))

@@ -1,0 +1,42 @@
+"""The potential learner for the volume bound, for games far too large to solve."""
+
+import operator
+from collections.abc import Hashable
+
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.common.numbers import Number, simplify
+from complexity.games.betting import betting_game
+from complexity.phi.forms import BestLossPlus, Form
+from complexity.solver.relaxation import Relaxation
+
+MAX_ROUNDS = 10_000
+
+
+class RelaxationLearner:
+    """Plays `betting_game(F, n)` in exact arithmetic, in time polynomial in the size of F and in n."""
+
+    def __init__(self, F: FunctionClass, n: int) -> None:
+        self._game = betting_game(as_class(F, "F"), n)
+        self._n = self._game.n or 0
+        if self._n > MAX_ROUNDS:
+            raise ValueError(f"n can be at most {MAX_ROUNDS:,} for RelaxationLearner, not {self._n}.")
+        self._relaxation = Relaxation(F)
+        self._t, self._scores = 0, self._relaxation.start
+
+    def predict(self, x: Point) -> Number:
+        self._game.check_point(self._t, x, "This round")
+        k, column = self._n - self._t - 1, self._relaxation.column(x)
+        up, down = (self._relaxation.value(k, map(move, self._scores, column)) for move in (operator.add, operator.sub))
+        return simplify((up - down) / 2)
+
+    def update(self, x: Point, y: Number) -> None:
+        # A function pays f(x)·y, and its score is minus its loss.
+        move = operator.sub if self._game.checked_move(self._t, x, y, "This round") > 0 else operator.add
+        self._t, self._scores = self._t + 1, tuple(map(move, self._scores, self._relaxation.column(x)))
+
+    def state_key(self) -> Hashable:
+        return self._t, self._scores
+
+    def bound(self) -> Form:
+        """The best function's loss plus the volume bound at the start."""
+        return BestLossPlus(simplify(self._relaxation.value(self._n, self._relaxation.start)))
