@@ -16,6 +16,7 @@ from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.results import Result
 from complexity.solver.policy import Policy
 from complexity.solver.solving import Solved
+from complexity.solver.tabulating import rows_of
 from complexity.solver.witness import tree_of
 from trees import Tree
 
@@ -41,6 +42,12 @@ class Solution(Result):
     def best_prediction(self, history: History, x: Point) -> Prediction:
         """The learner's best prediction at x after any legal (x, y) pairs."""
         return self.learner_policy.prediction(self.learner_policy.after(history), x)
+
+    def table(self) -> list[dict[str, Any]]:
+        """One row for each state that play can reach, with its value and best moves, for CSV or a data frame."""
+        if self.lower != self.upper:
+            raise Undecided(f"Only a game that is solved in full has a table. {self._finding()}")
+        return rows_of(self.learner_policy)
 
     @functools.cached_property
     def tree(self) -> Tree | None:
