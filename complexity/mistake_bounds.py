@@ -23,6 +23,7 @@ Witness = TypeVar("Witness")
 
 
 class ShatteredSet(Result):
+    H: FunctionClass
     points: tuple[Point, ...]
     labels: tuple[tuple[Number, Number], ...]
     """For each point, the two labels between which the class makes every choice."""
@@ -97,6 +98,7 @@ def _largest_shattered_set(
     bitsets = Bitsets(H, meter)
     lower, upper, shattered = _climb(title, ever_larger_sets(bitsets, meter), bitsets, meter, progress)
     result = ShatteredSet(title, lower, upper, is_count=True)
+    result.H = H
     result.points, result.labels = tuple(shattered or {}), tuple((shattered or {}).values())
     return result
 

@@ -2,6 +2,7 @@
 
 import argparse
 
+from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import (
     add_common,
@@ -14,7 +15,10 @@ from adversary.cli.options import (
     phi_from,
 )
 from adversary.cli.output import Status, bracket_of, print_json, value_of, watching
+from adversary.cli.user_files import is_reference
 from complexity import check_achievable
+from complexity.certificates.describing import check_certifiable
+from complexity.certificates.exact_phi import WrittenPhi
 
 NAME = "check"
 EXAMPLE = 'experts:4 -n 10 --phi "best + sqrt(n*log(N)/2)"'
@@ -28,12 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_phi(parser)
     add_constant(parser)
     add_randomized(parser)
+    add_certificate(parser)
     add_common(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     F = class_from(options)
     game, phi = game_from(options, F, options.n), phi_from(options, F)
+    if options.certificate:
+        check_certifiable(game)
     with watching() as progress:
         result = check_achievable(
             game,
@@ -49,4 +56,5 @@ def run(options: argparse.Namespace) -> int:
         print(result)
         if result.verdict == "unachievable" and result.tree and result.tree.depth:
             print(result.tree)
+    save_if_asked(options, result, formula=None if is_reference(options.phi) else WrittenPhi(options.phi, options.c))
     return _STATUSES[result.verdict]

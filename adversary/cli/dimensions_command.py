@@ -3,6 +3,7 @@
 import argparse
 import math
 
+from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, number
 from adversary.cli.output import as_text, bracket_of, print_json, status_of, tell, value_of, watching
@@ -21,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tie", type=number, metavar="LABEL", help="where halving's ties go; default: the lowest label"
     )
+    add_certificate(parser)
     add_common(parser)
 
 
@@ -68,6 +70,7 @@ def run(options: argparse.Namespace) -> int:
         print(f"\n{' ≤ '.join(chain)} ≤ lg {size} = {as_text(lg_size)}")
         if optimum.tree and optimum.tree.depth:
             print(f"\nA shattered tree:\n{optimum.tree}")
+    save_if_asked(options, shattered, optimum)
     return status_of(*links.values())
 
 

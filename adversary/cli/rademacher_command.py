@@ -2,6 +2,7 @@
 
 import argparse
 
+from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, count, number
 from adversary.cli.output import bracket_of, print_json, status_of, value_of, watching
@@ -16,10 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-n", type=count, required=True, help="the rounds")
     parser.add_argument("--statistical", action="store_true", help="the points are fixed in advance")
     parser.add_argument("--width", type=number, default=0, help="stop once the bracket is this narrow")
+    add_certificate(parser)
     add_common(parser)
 
 
 def run(options: argparse.Namespace) -> int:
+    if options.statistical and options.certificate:
+        raise ValueError("Certificates cover the sequential complexity only. Leave out --statistical or --certificate.")
     F, compute = class_from(options), statistical_rademacher if options.statistical else sequential_rademacher
     with watching() as progress:
         result = compute(F, options.n, width=options.width, budget=budget_from(options), progress=progress)
@@ -29,4 +33,5 @@ def run(options: argparse.Namespace) -> int:
         print(result)
         if result.tree and result.tree.depth and not options.statistical:
             print(result.tree)
+    save_if_asked(options, result)
     return status_of(result)

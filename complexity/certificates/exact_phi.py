@@ -1,0 +1,101 @@
+"""The Φ of a claim, from the file or from the caller, as the verifier takes it: a function with exact values."""
+
+import functools
+import math
+import numbers
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from complexity.certificates.verifier.rules import INF, Exact, Phi, best_plus, constant
+from complexity.common.wording import brief, describe_error
+from complexity.phi import forms
+from complexity.phi.formulas import Formula
+
+
+class ExactPhi:
+    """`phi` is for the verifier. `rounded` tells whether Φ has returned a float, which is taken at its exact value."""
+
+    def __init__(self, phi: Any) -> None:
+        self.rounded = False
+        self.phi = self._of(forms.as_form(phi), ())
+
+    def _of(self, form: forms.Form, shifts: tuple[Any, ...]) -> Phi:
+        def value(f: Callable[..., Any], *arguments: Any) -> Exact:
+            return self._exact(_called(lambda *given: sum(shifts, f(*given)), *arguments))
+
+        match form:
+            case forms.Shifted(inner, amount):
+                return self._of(inner, (amount, *shifts))
+            case forms.Constant(number):
+                return constant(value(lambda: number))
+            case forms.BestLossPlus(allowance):
+                return best_plus(value(lambda: allowance))
+            case forms.OfBestLoss(f, with_round):
+                of_best = functools.cache(lambda best, t: value(f, _simplest(best), *[t] * with_round))
+                return Phi("best", lambda losses, _, t: of_best(min(losses), t), with_round)
+            case forms.OfLosses(f, with_round):
+                return Phi("losses", lambda row, _, t: value(f, tuple(map(_simplest, row)), *[t] * with_round))
+            case forms.OfSummary(start, step, finish):
+                return Phi(
+                    "moves", lambda _, s, t: value(finish, s), start=start, step=functools.partial(_called, step)
+                )
+            case forms.OfHistory(f):
+                return Phi("moves", lambda _, s, t: value(f, *s), start=((), ()), step=_extended)
+        raise TypeError(f"A certificate cannot speak of {brief(form)}. Use a Φ that check_achievable takes.")
+
+    def _exact(self, value: Any) -> Exact:
+        if isinstance(value, numbers.Rational):
+            return _simplest(Fraction(int(value.numerator), int(value.denominator)))
+        if not isinstance(value, numbers.Real | Decimal) or math.isnan(value) or value == -math.inf:
+            raise ValueError(f"Φ must be a number or inf, not {brief(value)}.")
+        if value == math.inf:
+            return INF
+        self.rounded = self.rounded or not isinstance(value, Decimal)
+        return _simplest(Fraction(value if isinstance(value, Decimal) else float(value)))
+
+
+@dataclass(frozen=True)
+class WrittenPhi:
+    """A formula, which is arithmetic and not code. Its n and N are those of the game that it is used in."""
+
+    text: str
+    c: Exact | None
+
+    def as_form(self, n: int | None, N: int) -> Any:
+        known = {name: value for name, value in (("n", n), ("N", N), ("c", self.c)) if value is not None}
+        formula = Formula(self.text, ("best", "t", *known))
+        if not formula.names & {"best", "t"}:
+            return formula(**known)
+        return forms.of_best_loss(lambda best, t=0: formula(best=best, t=t, **known), with_round="t" in formula.names)
+
+
+def stated_phi(claim: Mapping[str, Any]) -> Any:
+    """The Φ that a claim holds or implies, or None if it was written in Python."""
+    match claim.get("phi"):
+        case None:
+            return 0 if claim["kind"] == "opt" else forms.REGRET
+        case {"kind": "constant", "value": value}:
+            return value
+        case {"kind": "best_plus", "value": value}:
+            return forms.BestLossPlus(value)
+        case {"kind": "formula", "text": text, "c": c}:
+            return WrittenPhi(text, c)
+    return None
+
+
+def _called(f: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return f(*arguments)
+    except Exception as error:
+        raise ValueError(f"Φ raised {describe_error(error).rstrip('.')}. It was given {brief(arguments)}.") from error
+
+
+def _extended(history: Any, x: Any, y: Exact) -> Any:
+    return (*history[0], x), (*history[1], y)
+
+
+def _simplest(number: Exact) -> Exact:
+    return number.numerator if number.denominator == 1 else number

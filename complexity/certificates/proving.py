@@ -1,0 +1,148 @@
+"""Finds the two sides of a proof, with a solved game's engines as guides. Nothing here has to be trusted."""
+
+import functools
+import graphlib
+import heapq
+from collections.abc import Callable, Hashable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from complexity.certificates.describing import TooLarge
+from complexity.certificates.verifier.document import work_of_a_move
+from complexity.certificates.verifier.rules import INF, Exact, Rules, State, plus
+from complexity.certificates.verifier.sides import joined
+from complexity.games.game import STOP
+from complexity.solver.engine import Engine
+
+MAX_STATES = 300_000
+
+
+class Guide(NamedTuple):
+    """The engine's state after one play that leads to a state of the rules, and the offsets along that play."""
+
+    state: Any
+    offset: Exact
+
+    def after(self, engine: Engine, rules: Rules, x: int, y: int, offset: Exact) -> "Guide":
+        return Guide(engine.step(self.state, rules.points[x], rules.labels[y]), self.offset + offset)
+
+
+def adversary_nodes(rules: Rules, engine: Engine, is_optimal: bool, work: int) -> list[Any]:
+    """The engine's points. An engine that is not optimal may forget rows, so its own states say which plays merge."""
+    most = min(work // (2 * work_of_a_move(len(rules.start.losses))), MAX_STATES)
+    column = {x: i for i, x in enumerate(rules.points)}
+    by_guide = rules.as_regret and not is_optimal
+    queue: list[tuple[Hashable, Guide]] = [("start", Guide(engine.start, 0))]
+    states: dict[Hashable, State] = {"start": rules.start}
+    moves: dict[Hashable, tuple[int, list[Hashable]]] = {}
+    for key, guide in queue:
+        state = states[key]
+        if state.t == rules.n or (point := engine.best_point(guide.state)) is STOP:
+            continue
+        x, children = moves[key] = column[point], [None, None]
+        for y in (0, 1):
+            if (after := rules.step(state, x, y)) and after[0] != state and after[0].t != rules.n:
+                onward = guide.after(engine, rules, x, y, after[1])
+                child = children[y] = onward if by_guide else after[0]
+                if child not in states:
+                    queue.append((child, onward))
+                states[child] = joined(rules, states.get(child, after[0]), after[0])
+        if len(queue) > most:
+            raise _too_many("the adversary's strategy", most, state, rules)
+    graph = {key: [child for child in children if child in moves] for key, (_, children) in moves.items()}
+    order = list(graphlib.TopologicalSorter(graph).static_order())[::-1]
+    number = {key: i for i, key in enumerate(order)}
+    return [[moves[key][0], *map(number.get, moves[key][1])] for key in order]
+
+
+def learner_entries(rules: Rules, solve: Callable[[], Engine], allowance: Exact, goal: Exact, work: int) -> list[Any]:
+    """Values that show V ≥ goal at the start. `solve` gives an exact engine, whose values are V + allowance."""
+    if (floor := rules.floor(rules.start)) is not None and floor >= goal:
+        return []
+    most = min(work // (max(len(rules.points), 1) * work_of_a_move(len(rules.start.losses))), MAX_STATES)
+    return _Prover(rules, solve(), allowance, most).entries(goal)
+
+
+class _Prover:
+    """Goes down from the start, and asks of each state no more than its parents need, so that most are never listed."""
+
+    def __init__(self, rules: Rules, engine: Engine, allowance: Exact, most: int) -> None:
+        self._rules, self._engine, self._allowance, self._most = rules, engine, allowance, most
+        self._numbers: dict[State, int] = {}
+        self._entries: list[list[Any]] = []
+        self._guides: list[Guide] = []
+        self._true_values: dict[State, Exact] = {}
+        self._waiting: list[tuple[Any, ...]] = []
+
+    def entries(self, goal: Exact) -> list[Any]:
+        self._require(self._rules.start, goal, [None, None, None], lambda: Guide(self._engine.start, 0))
+        while self._waiting:
+            *_, number, need, state = heapq.heappop(self._waiting)
+            if need == self._entries[number][3]:
+                for x in self._rules.legal_points(state):
+                    self._support(number, state, x)
+        return self._entries
+
+    def _support(self, number: int, state: State, x: int) -> None:
+        """Raises the values after x until their backup meets this state's. It raises only one, if that is enough."""
+        rules, need = self._rules, self._entries[number][3]
+        afters: list[Any] = [rules.step(state, x, y) for y in (0, 1)]
+        known: list[Any] = list(map(self._known, afters))
+        if None not in known and rules.backup(*known) >= need:
+            return
+
+        @functools.cache
+        def guide(y: int) -> Guide:
+            return self._guides[number].after(self._engine, rules, x, y, afters[y][1])
+
+        for raised in ((0,), (1,), (0, 1)):
+            values: list[Any] = [
+                plus(self._true_value(after[0], guide, y), after[1]) if after and y in raised else known[y]
+                for y, after in enumerate(afters)
+            ]
+            if None not in values and (backup := rules.backup(*values)) >= need:
+                break
+        for y in raised:
+            # Where the backup is a mean, one value can fall by twice the surplus. Either way both can fall by it.
+            for surplus in (2, 1) if backup is not INF else ():
+                lowered = values.copy()
+                lowered[y] = plus(values[y], Fraction(surplus * (need - backup), len(raised)))
+                if rules.backup(*lowered) >= need:
+                    values = lowered
+                    break
+            if afters[y] and (known[y] is None or values[y] > known[y]):
+                self._require(afters[y][0], plus(values[y], -afters[y][1]), [number, x, y], functools.partial(guide, y))
+
+    def _known(self, after: tuple[State, Exact] | None) -> Exact | None:
+        if after is None:
+            return INF
+        state, offset = after
+        value = self._entries[self._numbers[state]][3] if state in self._numbers else self._rules.floor(state)
+        return plus(value, offset) if offset and value is not None else value
+
+    def _true_value(self, state: State, guide: Callable[[int], Guide], y: int) -> Exact:
+        if state.t == self._rules.n:
+            return self._rules.stopping_value(state)
+        if state not in self._true_values:
+            value = self._engine.value(guide(y).state)
+            self._true_values[state] = INF if value == INF else value - guide(y).offset - self._allowance
+        return self._true_values[state]
+
+    def _require(self, state: State, need: Exact, move: list[Any], guide: Callable[[], Guide]) -> None:
+        number = self._numbers.setdefault(state, len(self._entries))
+        if number == len(self._entries):
+            if number >= self._most:
+                raise _too_many("the learner's values", self._most, state, self._rules)
+            self._entries.append([*move, need])
+            self._guides.append(guide())
+        elif need > self._entries[number][3]:
+            self._entries[number][3] = need
+        else:
+            return
+        # Parents come out before their children, so that a state is supported once, at the most that it needs.
+        heapq.heappush(self._waiting, (state.t, sum(state.losses), number, need, state))
+
+
+def _too_many(side: str, most: int, state: State, rules: Rules) -> TooLarge:
+    when = "" if rules.n is None else f" by round {state.t} of {rules.n}"
+    return TooLarge(f"{side} would take more than {most:,} states{when}, which is the limit for a class of this size")

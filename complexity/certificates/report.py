@@ -1,0 +1,114 @@
+"""What the verifier found, in words that leave no part of the claim out."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from complexity.certificates.verifier.rules import INF, Exact
+from complexity.common.numbers import show, show_with_decimal
+from complexity.common.wording import count_of, printable
+
+_MOST_CELLS_SHOWN = 100
+_LOSSES = {"zero_one": "0-1", "linear": "linear", "absolute": "absolute", "hinge": "hinge"}
+_QUANTITIES = {
+    "rademacher": "The sequential Rademacher complexity",
+    "regret": "The minimax regret",
+    "opt": "The least mistake bound, opt,",
+    "vc": "The VC dimension",
+}
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`lower` and `upper` are None where nothing is claimed. A verdict has a `margin` in their place."""
+
+    kind: str
+    statement: str
+    lower: Exact | None = None
+    upper: Exact | None = None
+    verdict: str | None = None
+    margin: Exact | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """True if the certificate proves all its claims. Otherwise `claims` is empty, and `reason` says why."""
+
+    rows: tuple[tuple[Exact, ...], ...]
+    points: tuple[Any, ...]
+    claims: tuple[Claim, ...] = ()
+    reason: str | None = None
+
+    @property
+    def valid(self) -> bool:
+        return self.reason is None
+
+    @property
+    def fingerprint(self) -> str:
+        """The SHA-256 of the class's table, as CSV with no header."""
+        return hashlib.sha256("".join(",".join(map(str, row)) + "\n" for row in self.rows).encode()).hexdigest()
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __str__(self) -> str:
+        if not self.valid:
+            return f"Invalid: {self.reason}."
+        size = f"{count_of(len(self.rows), 'function')} on {count_of(len(self.points), 'point')}"
+        lines = [f"Valid. For this class of {size}, with SHA-256 {self.fingerprint[:16]}…, it proves:"]
+        lines += [f"- {claim.statement}" for claim in self.claims]
+        if 0 < len(self.rows) * len(self.points) <= _MOST_CELLS_SHOWN:
+            lines += ["The functions:", *(" ".join(f"{value!s:>3}" for value in row) for row in self.rows)]
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
+def state_bracket(claim: Mapping[str, Any]) -> Claim:
+    kind, lower, upper = claim["kind"], claim["lower"], claim["upper"]
+    ends = [f"{word} {_in_full(end)}" for word, end in (("at least", lower), ("at most", upper)) if end is not None]
+    span = f"exactly {_in_full(lower)}" if ends and lower == upper else " and ".join(ends) or "not bounded here"
+    game = claim.get("game")
+    setting = "" if not game else f" at n = {game['n']}" if kind == "rademacher" else f" ({_setting(game)})"
+    return Claim(kind, f"{_QUANTITIES[kind]} is {span}{setting}.", lower, upper)
+
+
+def state_verdict(claim: Mapping[str, Any], margin: Exact, is_passed: bool, rounded: bool) -> Claim:
+    phi = "The Φ that was passed" if is_passed else f"Φ = {_formula(claim['phi'])}"
+    amount = show(margin) if margin is INF else _in_full(margin)
+    if rounded and margin is not INF and margin.denominator > 10**6:
+        amount = f"about {float(margin):.10g}" if margin < 10**300 else amount
+    meaning = "some learner pays at most Φ less the margin"
+    if claim["verdict"] == "unachievable":
+        meaning = "no learner can guarantee less than Φ plus the margin"
+    floats = " Φ returned floats, which were taken at their exact values." * rounded
+    statement = f"{phi} is {claim['verdict']} ({_setting(claim['game'])}). The margin is {amount}: {meaning}.{floats}"
+    return Claim("verdict", statement, verdict=claim["verdict"], margin=margin)
+
+
+def _in_full(number: Exact) -> str:
+    text = show_with_decimal(number)
+    return f"{number} {text.replace('≈', '≈ ')}" if text.startswith("≈") else text
+
+
+def _formula(phi: Mapping[str, Any]) -> str:
+    if phi["kind"] == "formula":
+        return printable(phi["text"]) + ("" if phi["c"] is None else f" with c = {phi['c']}")
+    return f"best + {phi['value']}" if phi["kind"] == "best_plus" else str(phi["value"])
+
+
+def _setting(game: Mapping[str, Any]) -> str:
+    n, errors = game["n"], game["errors"]
+    parts: Sequence[object] = [
+        f"{_LOSSES[game['loss']]} loss",
+        game["max_bet"] is not INF and f"bets of at most {game['max_bet']}",
+        "labels {} and {}".format(*game["labels"]),
+        errors is not None and f"a target with at most {count_of(errors, 'error')}",
+        "any number of rounds" if n is None else "at most " * (errors is not None) + count_of(n, "round"),
+        game["loss"] == "zero_one" and ("randomised learners" if game["randomized"] else "deterministic learners"),
+        game["anytime"] and "after every round",
+        game["rule"] and f"only the moves that the file's rule of {count_of(len(game['rule']), 'state')} allows",
+    ]
+    return ", ".join(str(part) for part in parts if part)

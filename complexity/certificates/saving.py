@@ -1,0 +1,112 @@
+"""Writes a certificate, once the verifier has accepted it."""
+
+import json
+import os
+import uuid
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from complexity.certificates.describing import TooLarge, check_certifiable, describe_class, point_as_json
+from complexity.certificates.exact_phi import WrittenPhi
+from complexity.certificates.report import Report
+from complexity.certificates.stating import GameClaim, vc_claim
+from complexity.certificates.verifier.document import FORMAT, MAX_BYTES, MAX_DIGITS, VERSION, parse
+from complexity.certificates.verifier.rules import INF
+from complexity.certificates.verifying import verify_document
+from complexity.common.wording import brief, printable
+from complexity.mistake_bounds import ShatteredSet
+from complexity.results import Result
+from complexity.solutions import Solution, Verdict
+
+
+def save_certificate(result: Result, path: str | os.PathLike[str]) -> Report:
+    """Saves a proof of a result as JSON, and returns the verifier's report on it. A failure leaves the path as it was.
+
+    The result comes from sequential_rademacher, minimax_regret, check_achievable, opt or vc_dimension.
+    """
+    return save_claims([result], path)
+
+
+def save_claims(results: Sequence[Result], path: str | os.PathLike[str], formula: WrittenPhi | None = None) -> Report:
+    """The results are about one class. `formula` is how a verdict's Φ was written."""
+    target, table = checked_target(path), _class_of(results[0])
+    claims, phi, reads_points = [], None, False
+    for result in results:
+        if isinstance(result, ShatteredSet):
+            claims.append(vc_claim(result))
+        elif isinstance(result, Verdict):
+            claim = GameClaim(result, table)
+            claims.append(claim.as_verdict(formula))
+            phi, reads_points = (
+                result.phi if claims[-1]["phi"]["kind"] == "python" else None,
+                claim.phi.reads == "moves",
+            )
+        elif isinstance(result, Solution):
+            claims.append(GameClaim(result, table).as_bracket())
+    table["points"] = [point_as_json(x, reads_points) for x in table["points"]]
+    data = _laid_out({"format": FORMAT, "version": VERSION, "class": table, "claims": claims}).encode() + b"\n"
+    if len(data) > MAX_BYTES:
+        raise TooLarge(f"it takes {len(data):,} bytes, and the limit is {MAX_BYTES:,}")
+    if not (report := verify_document(parse(data), phi)):
+        raise RuntimeError(f"The verifier does not accept the solver's result, so nothing was saved. {report}")
+    _replace(target, data)
+    return report
+
+
+def checked_target(path: str | os.PathLike[str]) -> Path:
+    target = Path(os.path.realpath(path))
+    if not os.path.isdir(target.parent) or (os.path.exists(target) and not os.path.isfile(target)):
+        raise ValueError(f"The certificate cannot be saved as {printable(path)}. Name a file in a folder that exists.")
+    return target
+
+
+def _class_of(result: Result) -> dict[str, Any]:
+    if isinstance(result, ShatteredSet):
+        return describe_class(result.H, result.H.points)
+    if not isinstance(result, Solution):
+        raise TypeError(
+            "result must come from sequential_rademacher, minimax_regret, check_achievable, opt or vc_dimension, "
+            f"not be {brief(result)}."
+        )
+    check_certifiable(result.game)
+    return describe_class(result.game.F, result.game.all_points)
+
+
+def _laid_out(value: Any, indent: str = "") -> str:
+    """JSON with one line for each field, row and state."""
+    inner = indent + " "
+    if isinstance(value, dict):
+        lines, ends = [f"{json.dumps(key)}: {_laid_out(item, inner)}" for key, item in value.items()], "{}"
+    elif not isinstance(value, list | tuple):
+        return json.dumps(_plain(value))
+    elif any(isinstance(item, dict | list | tuple) for item in value):
+        lines, ends = [_laid_out(item, inner) for item in value], "[]"
+    else:
+        return json.dumps(list(map(_plain, value)))
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{ends[1]}"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bool) or not isinstance(value, int | Fraction):
+        return "inf" if value is INF else value
+    if (bits := max(value.numerator.bit_length(), value.denominator.bit_length())) > 3.3 * MAX_DIGITS:
+        raise TooLarge(f"a number in it has about {round(bits * 0.30103):,} digits, and the limit is {MAX_DIGITS:,}")
+    # Other readers of JSON would round a larger integer.
+    return int(value) if value.denominator == 1 and bits <= 53 else str(value)
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise ValueError(f"The certificate cannot be saved as {printable(target)}: {error.strerror}.") from None

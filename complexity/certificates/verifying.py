@@ -1,0 +1,65 @@
+"""From a file to a report."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from complexity.certificates.exact_phi import ExactPhi, WrittenPhi, stated_phi
+from complexity.certificates.report import Claim, Report, state_bracket, state_verdict
+from complexity.certificates.verifier.claims import check_bracket, check_vc, check_verdict
+from complexity.certificates.verifier.document import MAX_BYTES, parse
+from complexity.certificates.verifier.rules import Invalid
+from complexity.common.wording import printable
+
+
+def verify_certificate(path: str | os.PathLike[str], *, phi: Any = None) -> Report:
+    """Checks a certificate in exact arithmetic. The report is true if it proves its claims, and says what they are.
+
+    A verdict is checked for `phi` if that is given, as it must be where Φ was written in Python. A file that is not a
+    certificate raises ValueError.
+    """
+    return verify_document(read_document(path), phi)
+
+
+def read_document(path: str | os.PathLike[str]) -> dict[str, Any]:
+    name = printable(os.fspath(path))
+    try:
+        with open(path, "rb") as file:
+            return parse(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise ValueError(f"{name} cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise ValueError(f"{name} cannot be read as a certificate: {error}.") from None
+
+
+def verify_document(document: Mapping[str, Any], phi: Any) -> Report:
+    table, proved = document["class"], []
+    if phi is not None and all(claim["kind"] != "verdict" for claim in document["claims"]):
+        raise ValueError("This certificate holds no verdict, so it takes no Φ. Leave phi out.")
+    for number, claim in enumerate(document["claims"], 1):
+        try:
+            proved.append(_proved(table, claim, phi))
+        except Invalid as flaw:
+            reason = f"claim {number} ({claim['kind']}) is not proved, because {flaw}"
+            return Report(table["rows"], table["points"], reason=reason)
+    return Report(table["rows"], table["points"], tuple(proved))
+
+
+def _proved(table: Mapping[str, Any], claim: Mapping[str, Any], passed: Any) -> Claim:
+    if claim["kind"] == "vc":
+        check_vc(table, claim)
+        return state_bracket(claim)
+    if claim["kind"] != "verdict":
+        check_bracket(table, claim, ExactPhi(stated_phi(claim)).phi)
+        return state_bracket(claim)
+    phi = stated_phi(claim) if passed is None else passed
+    if phi is None:
+        raise ValueError(
+            "This certificate's Φ was written in Python, and a certificate holds no code. Pass it again, as "
+            "verify_certificate(path, phi=...) or with --phi file.py:name."
+        )
+    exact = ExactPhi(phi.as_form(claim["game"]["n"], len(table["rows"])) if isinstance(phi, WrittenPhi) else phi)
+    if exact.phi.reads in ("best", "losses") and not table["rows"]:
+        raise ValueError("This Φ speaks of the losses of a class, and the certificate's game has only points.")
+    margin = check_verdict(table, claim, exact.phi)
+    return state_verdict(claim, margin, passed is not None, exact.rounded)

@@ -1,0 +1,137 @@
+"""Random games that certificates cover, and the truth of any claim in a certificate, by the plain engine."""
+
+import itertools
+import math
+import random
+from fractions import Fraction
+
+from complexity import (
+    FunctionClass,
+    betting_game,
+    check_achievable,
+    minimax_regret,
+    mistake_game,
+    of_best_loss,
+    of_losses,
+    of_summary,
+    opt,
+    prediction_game,
+    sequential_rademacher,
+    vc_dimension,
+)
+from complexity.budget import Meter
+from complexity.phi.forms import REGRET, BestLossPlus, as_form
+from complexity.solver.plain import PlainEngine
+from complexity.solver.problem import Problem
+from tests.support.cases import noise, random_class, random_phi
+from tests.support.definitions import is_shattered_set
+
+REAL = (-1, Fraction(-1, 3), 0, Fraction(1, 2), 2)
+
+
+def random_game(seed):
+    rng = random.Random(seed)
+    F, real, n = random_class(seed, (2, 6), (2, 3)), random_class(seed, (2, 4), (2, 3), REAL), rng.randint(0, 3)
+    game = rng.choice(
+        [
+            betting_game(F, n + 1),
+            betting_game(real, n, max_bet=rng.choice([None, Fraction(1, 2), 2])),
+            prediction_game(F, n + 1),
+            prediction_game(real, n, loss=rng.choice(["absolute", "hinge", "zero_one", "linear"]), labels=(-1, 1)),
+            prediction_game(real, n, loss="absolute", labels=(-1, 2)),
+            prediction_game(real, n, loss="linear", labels=rng.choice([(0, 1), (-1, 2), (-2, 2), (-1, 0)])),
+            mistake_game(F, n, errors=rng.randint(0, 1)),
+        ]
+    )
+    if rng.random() < 0.1 and game.n <= len(game.all_points):
+        return game.each_once()
+    if rng.random() < 0.1:
+        return game.restrict(0, lambda s, x, y: noise(s, x, y, below=3), labels=lambda s, x: game.labels[s == 2 :])
+    return game
+
+
+def random_bound(seed):
+    rng = random.Random(seed)
+    c = Fraction(rng.randint(0, 12), 4)
+    return rng.choice(
+        [
+            c,
+            BestLossPlus(c),
+            of_best_loss(lambda best: best + c),
+            of_best_loss(lambda best: best + math.sqrt(c + 0.1)),
+            of_best_loss(lambda best, t: best + math.sqrt(abs(best) + t / 3), with_round=True),
+            of_best_loss(lambda best: math.inf if best == 1 else best + c),
+            of_losses(lambda losses: min(losses[0] + 1, losses[-1]) + c),
+            of_summary(0, lambda s, x, y: s + x * y, lambda s: abs(s) + c / 2),
+            random_phi(seed),
+        ]
+    )
+
+
+def random_result(seed):
+    """A result, and the Φ to pass with its certificate."""
+    rng, H = random.Random(f"result {seed}"), random_class(seed, (2, 9), (2, 4))
+    randomized, kind = rng.random() < 0.7, seed % 8
+    if kind == 0:
+        return sequential_rademacher(random_class(seed, (3, 7), (2, 4), rng.choice([(-1, 1), REAL])), 3), None
+    if kind == 1:
+        return minimax_regret(random_game(seed), randomized=randomized), None
+    if kind == 2:
+        small = random_class(seed, (2, 4), (2, 3))
+        errors = rng.randint(0, 1)
+        return opt(small if errors else H, errors=errors, randomized=rng.random() < 0.4, n=rng.choice([None, 2])), None
+    if kind == 3 and seed % 16 == 3:
+        return vc_dimension(H), None
+    phi = random_bound(f"phi {seed}")
+    return check_achievable(random_game(seed), phi, randomized=randomized, anytime=rng.random() < 0.25), phi
+
+
+def number(text):
+    return math.inf if text == "inf" else Fraction(text)
+
+
+def true_value(document, claim, phi=None):
+    """The slack for a verdict, and otherwise the quantity. It reads the file's game with none of the verifier's code."""
+    table = document["class"]
+    F = FunctionClass([list(map(number, row)) for row in table["rows"]], points=table["points"])
+    if claim["kind"] == "vc":
+        sets = (points for d in range(len(F.points) + 1) for points in itertools.combinations(F.points, d))
+        return max(len(points) for points in sets if is_shattered_set(F, points, [(-1, 1)] * len(points)))
+    game = _game(F, claim["game"])
+    phi = {"verdict": phi, "opt": 0}.get(claim["kind"], REGRET)
+    problem = Problem(game, as_form(_exact(phi)).fold(game), claim["game"]["randomized"], claim["game"]["anytime"])
+    slack = PlainEngine(problem, Meter()).value(problem.start)
+    return slack if claim["kind"] == "verdict" else -slack
+
+
+def is_true(document, claim, phi=None):
+    value = true_value(document, claim, phi)
+    if claim["kind"] == "verdict":
+        return (value >= 0) == (claim["verdict"] == "achievable")
+    lower, upper = claim["lower"], claim["upper"]
+    return (lower is None or number(lower) <= value) and (upper is None or value <= number(upper))
+
+
+def _exact(phi):
+    if not hasattr(phi, "with_round"):
+        return phi
+    return type(phi)(lambda *given: v if (v := phi.f(*given)) == math.inf else Fraction(v), phi.with_round)
+
+
+def _game(F, spec):
+    labels, rule = list(map(number, spec["labels"])), spec["rule"]
+    if spec["errors"] is not None:
+        game = mistake_game(F, spec["n"], errors=spec["errors"])
+    elif spec["max_bet"] != "inf":
+        game = betting_game(F, spec["n"], max_bet=number(spec["max_bet"]))
+    else:
+        game = prediction_game(F, spec["n"], loss=spec["loss"], labels=labels)
+    if rule is None:
+        return game
+    moves = [{F.points[x]: dict(zip(labels, afters, strict=True)) for x, *afters in state} for state in rule]
+    return game.restrict(
+        0,
+        lambda s, x, y: moves[s][x][y],
+        points=moves.__getitem__,
+        labels=lambda s, x: [y for y in labels if moves[s][x][y] is not None],
+    )
