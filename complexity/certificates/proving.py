@@ -5,44 +5,34 @@ import graphlib
 import heapq
 from collections.abc import Callable, Hashable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from complexity.certificates.describing import TooLarge
+from complexity.certificates.guides import Guide, Guides
 from complexity.certificates.verifier.document import work_of_a_move
 from complexity.certificates.verifier.rules import INF, Exact, Rules, State, plus
 from complexity.certificates.verifier.sides import joined
-from complexity.games.game import STOP
 from complexity.solver.engine import Engine
 
 MAX_STATES = 300_000
 
 
-class Guide(NamedTuple):
-    """The engine's state after one play that leads to a state of the rules, and the offsets along that play."""
-
-    state: Any
-    offset: Exact
-
-    def after(self, engine: Engine, rules: Rules, x: int, y: int, offset: Exact) -> "Guide":
-        return Guide(engine.step(self.state, rules.points[x], rules.labels[y]), self.offset + offset)
-
-
 def adversary_nodes(rules: Rules, engine: Engine, is_optimal: bool, work: int) -> list[Any]:
     """The engine's points. An engine that is not optimal may forget rows, so its own states say which plays merge."""
     most = min(work // (2 * work_of_a_move(len(rules.start.losses))), MAX_STATES)
-    column = {x: i for i, x in enumerate(rules.points)}
+    guides = Guides(rules, engine)
     by_guide = rules.as_regret and not is_optimal
-    queue: list[tuple[Hashable, Guide]] = [("start", Guide(engine.start, 0))]
+    queue: list[tuple[Hashable, Guide]] = [("start", guides.start)]
     states: dict[Hashable, State] = {"start": rules.start}
     moves: dict[Hashable, tuple[int, list[Hashable]]] = {}
     for key, guide in queue:
         state = states[key]
-        if state.t == rules.n or (point := engine.best_point(guide.state)) is STOP:
+        if state.t == rules.n or (x := guides.best_point(guide)) is None:
             continue
-        x, children = moves[key] = column[point], [None, None]
+        _, children = moves[key] = x, [None, None]
         for y in (0, 1):
             if (after := rules.step(state, x, y)) and after[0] != state and after[0].t != rules.n:
-                onward = guide.after(engine, rules, x, y, after[1])
+                onward = guides.after(guide, state, x, y, after[1])
                 child = children[y] = onward if by_guide else after[0]
                 if child not in states:
                     queue.append((child, onward))
@@ -67,7 +57,7 @@ class _Prover:
     """Goes down from the start, and asks of each state no more than its parents need, so that most are never listed."""
 
     def __init__(self, rules: Rules, engine: Engine, allowance: Exact, most: int) -> None:
-        self._rules, self._engine, self._allowance, self._most = rules, engine, allowance, most
+        self._rules, self._source, self._allowance, self._most = rules, Guides(rules, engine), allowance, most
         self._numbers: dict[State, int] = {}
         self._entries: list[list[Any]] = []
         self._guides: list[Guide] = []
@@ -75,7 +65,7 @@ class _Prover:
         self._waiting: list[tuple[Any, ...]] = []
 
     def entries(self, goal: Exact) -> list[Any]:
-        self._require(self._rules.start, goal, [None, None, None], lambda: Guide(self._engine.start, 0))
+        self._require(self._rules.start, goal, [None, None, None], lambda: self._source.start)
         while self._waiting:
             *_, number, need, state = heapq.heappop(self._waiting)
             if need == self._entries[number][3]:
@@ -93,7 +83,7 @@ class _Prover:
 
         @functools.cache
         def guide(y: int) -> Guide:
-            return self._guides[number].after(self._engine, rules, x, y, afters[y][1])
+            return self._source.after(self._guides[number], state, x, y, afters[y][1])
 
         for raised in ((0,), (1,), (0, 1)):
             values: list[Any] = [
@@ -124,8 +114,7 @@ class _Prover:
         if state.t == self._rules.n:
             return self._rules.stopping_value(state)
         if state not in self._true_values:
-            value = self._engine.value(guide(y).state)
-            self._true_values[state] = INF if value == INF else value - guide(y).offset - self._allowance
+            self._true_values[state] = plus(self._source.value(guide(y)), -self._allowance)
         return self._true_values[state]
 
     def _require(self, state: State, need: Exact, move: list[Any], guide: Callable[[], Guide]) -> None:

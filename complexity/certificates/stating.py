@@ -50,24 +50,25 @@ class GameClaim:
         is_regret = isinstance(as_regret(self._problem).fold, RegretFold)
         is_regret = is_regret and not self._problem.anytime and not game.may_stop
         description = describe_game(game, self._problem.randomized, self._problem.anytime)
-        self._proof = {"game": description, "as_regret": is_regret, "adversary": [], "learner": []}
-        self._rules = Rules(table, description, self.phi, is_regret)
-        self._allowance = allowances(self._rules, self.phi)[0]
         self._is_closed = result.lower == result.upper and self._solved.learner is not None
+        is_sorted = self._is_closed and self.phi.reads in ("nothing", "best") and game.is_symmetric
+        self._proof = {"game": description, "as_regret": is_regret, "sorted": is_sorted, "adversary": [], "learner": []}
+        self._rules = Rules(table, self._proof, self.phi)
+        self._allowance = allowances(self._rules, self.phi)[0]
 
     def as_bracket(self) -> dict[str, Any]:
         """Each end is the result's own where the engines show it, and otherwise the best that needs no search."""
         result = self._result
         kind = "rademacher" if isinstance(result, SequentialComplexity) else "regret" if result.phi is REGRET else "opt"
         lower, upper, proof = None, None, dict(self._proof)
-        if adversary := self._solved.adversary:
-            lower, proof["adversary"] = -adversary.value(adversary.start), self._adversary()
         if (floor := self._rules.floor(self._rules.start)) is not None:
             upper = -floor
         if self._is_closed:
             with contextlib.suppress(*[TooLarge] * (kind == "opt")):
                 proof["learner"] = self._learner(-result.upper, _WORK_FOR_EXTRAS if kind == "opt" else MAX_WORK)
                 upper = result.upper
+        if adversary := self._solved.adversary:
+            lower, proof["adversary"] = -adversary.value(adversary.start), self._adversary()
         if -INF in (lower, upper):
             raise ValueError("The learner can win any amount in this game, so there is no number to certify.")
         return {"kind": kind, "lower": lower, "upper": upper, **proof}

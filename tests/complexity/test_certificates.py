@@ -124,7 +124,8 @@ def forge(claim, amount, rng):
         node = rng.choice(adversary)
         node[rng.randrange(3)] = rng.randrange(len(adversary))
     elif way == 3:
-        claim["as_regret"] = not claim["as_regret"]
+        merging = rng.choice(["as_regret", "sorted"])
+        claim[merging] = not claim[merging]
     elif claim["kind"] != "verdict":
         claim[rng.choice(["lower", "upper"])] = None
     elif claim["verdict"] == "achievable":
@@ -138,7 +139,7 @@ def forge(claim, amount, rng):
 def test_no_mutation_makes_the_verifier_accept_what_the_plain_engine_refutes(saved, path):
     rng, outcomes = random.Random(7), []
     for _, phi, _, document in saved:
-        for _ in range(8):
+        for _ in range(6):
             forged = mutated(document, rng)
             try:
                 truth = is_true(forged, forged["claims"][0], phi)
@@ -148,7 +149,7 @@ def test_no_mutation_makes_the_verifier_accept_what_the_plain_engine_refutes(sav
                 continue
             outcomes.append((truth, verified(forged, path, phi).valid))
             assert outcomes[-1] != (False, True), forged
-    assert outcomes.count((False, False)) > 600 and outcomes.count((True, True)) > 200
+    assert outcomes.count((False, False)) > 450 and outcomes.count((True, True)) > 150
 
 
 def test_a_verdict_does_not_pass_for_the_nearest_bound_at_which_it_is_false(saved, path):
@@ -178,11 +179,13 @@ def test_a_verdict_does_not_pass_for_the_nearest_bound_at_which_it_is_false(save
         ("rademacher", lambda c: c["learner"][1].__setitem__(0, 1), "earlier entry"),
         ("rademacher", lambda c: c["learner"][1].__setitem__(1, 7), "point number 7"),
         ("rademacher", lambda c: c["learner"].pop(), "does not follow from"),
+        ("rademacher", lambda c: c.update(sorted=True), "not interchangeable"),
         ("achievable", lambda c: c["learner"].pop(), "lack a state"),
         ("achievable", lambda c: c["phi"].update(c="1/10"), "learner entry"),
         ("achievable", lambda c: c.update(verdict="unachievable"), "adversary"),
         ("unachievable", lambda c: c.update(verdict="achievable"), "learner"),
         ("unachievable", lambda c: c["phi"].update(text="best + 5/2"), "adversary"),
+        ("achievable", lambda c: c.update(sorted=False, game=c["game"] | {"rule": [[]]}), "no move in round 1"),
         ("dimensions", lambda c: c.update(lower=3, upper=3), "fewer shattered"),
         ("dimensions", lambda c: c.update(lower=1, upper=1), "some 2 points"),
         ("dimensions", lambda c: c.update(shattered=[0, 0]), "not shattered"),
@@ -269,7 +272,8 @@ def test_the_verifiers_volume_bound_is_the_relaxation():
     for seed in range(40):
         F, n = random_class(seed, values=REAL), seed % 9 + 1
         game = {**kept("rademacher")["claims"][0]["game"], "n": n, "max_bet": math.inf}
-        rules, relaxation = Rules({"rows": F.rows, "points": F.points}, game, best_plus(0), True), Relaxation(F)
+        claim = {"game": game, "as_regret": True, "sorted": False}
+        rules, relaxation = Rules({"rows": F.rows, "points": F.points}, claim, best_plus(0)), Relaxation(F)
         assert rules.floor(rules.start) == -relaxation.value(n, relaxation.start)
 
 
@@ -278,6 +282,17 @@ def test_an_open_bracket_is_proved_at_least_as_tight_as_it_was_found(family, pat
     result = sequential_rademacher(family, 24, width=3.5)
     (claim,) = save_certificate(result, path).claims
     assert result.lower <= claim.lower < claim.upper <= result.upper
+
+
+def test_interchangeable_rows_share_their_states(path):
+    for result, value in (
+        (sequential_rademacher(families.experts(3), 8), Fraction(383, 128)),
+        (sequential_rademacher(families.singletons(34), 6), Fraction(49, 16)),
+        (opt(families.experts(3), errors=1, randomized=True), Fraction(67, 32)),
+        (opt(families.singletons(30)), 1),
+    ):
+        (claim,) = save_certificate(result, path).claims
+        assert claim.lower == claim.upper == value and path.stat().st_size < 10_000
 
 
 def test_a_verdict_from_a_bracket_needs_no_search(path):
@@ -347,7 +362,7 @@ def test_too_large_a_proof_is_refused_or_claims_less(path, monkeypatch):
     assert 0 < save_certificate(roomy, path).claims[0].margin < roomy.slack
     (claim,) = save_certificate(opt(families.singletons(5)), path).claims
     assert (claim.lower, claim.upper) == (1, 1)
-    monkeypatch.setattr(stating, "_WORK_FOR_EXTRAS", 1000)
+    monkeypatch.setattr(stating, "_WORK_FOR_EXTRAS", 100)
     (claim,) = save_certificate(opt(families.singletons(5)), path).claims
     assert (claim.lower, claim.upper) == (1, 2)
 

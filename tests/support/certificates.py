@@ -9,6 +9,7 @@ from complexity import (
     FunctionClass,
     betting_game,
     check_achievable,
+    families,
     minimax_regret,
     mistake_game,
     of_best_loss,
@@ -32,6 +33,7 @@ REAL = (-1, Fraction(-1, 3), 0, Fraction(1, 2), 2)
 def random_game(seed):
     rng = random.Random(seed)
     F, real, n = random_class(seed, (2, 6), (2, 3)), random_class(seed, (2, 4), (2, 3), REAL), rng.randint(0, 3)
+    F = families.singletons(3) if rng.random() < 0.2 else F
     game = rng.choice(
         [
             betting_game(F, n + 1),
@@ -91,7 +93,7 @@ def number(text):
 
 
 def true_value(document, claim, phi=None):
-    """The slack for a verdict, and otherwise the quantity. It reads the file's game with none of the verifier's code."""
+    """The slack for a verdict, and otherwise the quantity. It uses none of the verifier's code."""
     table = document["class"]
     F = FunctionClass([list(map(number, row)) for row in table["rows"]], points=table["points"])
     if claim["kind"] == "vc":

@@ -15,7 +15,7 @@ MAX_SUBSET_CELLS = 30_000_000
 
 def check_verdict(table: Mapping[str, Any], claim: Mapping[str, Any], phi: Phi) -> Exact:
     """Returns the margin: a proved lower bound on the slack, or on minus the slack if Φ is unachievable."""
-    rules = Rules(table, claim["game"], phi, claim["as_regret"])
+    rules = Rules(table, claim, phi)
     least, most = allowances(rules, phi)
     if claim["verdict"] == "achievable":
         if claim["adversary"] or (margin := plus(lower_bound(rules, claim["learner"]), least)) < 0:
@@ -27,7 +27,7 @@ def check_verdict(table: Mapping[str, Any], claim: Mapping[str, Any], phi: Phi) 
 
 def check_bracket(table: Mapping[str, Any], claim: Mapping[str, Any], phi: Phi) -> None:
     """The quantity is minus the slack: of the best loss for regret and Rademacher complexity, and of 0 for opt."""
-    rules = Rules(table, claim["game"], phi, claim["as_regret"])
+    rules = Rules(table, claim, phi)
     if claim["lower"] is not None and claim["lower"] > -upper_bound(rules, claim["adversary"]):
         raise Invalid("the adversary's strategy forces less than the lower end")
     if claim["upper"] is not None and claim["upper"] < -lower_bound(rules, claim["learner"]):

@@ -75,6 +75,7 @@ def _check_sense(table: dict[str, Any], claims: list[dict[str, Any]]) -> None:
         _require(rule is None or rule, "the rule needs a state")
         for moves in rule or ():
             _require(len({x for x, _, _ in moves if x < width}) == len(moves), "the rule repeats or invents a point")
+            _require(all(move[1:] != (None, None) for move in moves), "the rule allows a point with no label")
             _require(all(s is None or s < len(rule) for move in moves for s in move[1:]), "the rule lacks a state")
     moves = sum(len(claim.get("learner", ())) * width + 2 * len(claim.get("adversary", ())) for claim in claims)
     _require(moves * work_of_a_move(len(rows)) <= 2 * MAX_WORK, f"its {moves:,} moves are too many to check")
@@ -198,6 +199,7 @@ _ENDS = {"lower": _optional(_number), "upper": _optional(_number)}
 _PROOF = {
     "game": _GAME,
     "as_regret": _flag,
+    "sorted": _flag,
     "adversary": _list(_tuple(_integer, _index, _index)),
     "learner": _list(_tuple(_index, _index, _index, _number_or_inf)),
 }

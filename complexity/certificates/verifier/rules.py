@@ -63,9 +63,14 @@ def plus(a: Exact, b: Exact) -> Exact:
 
 
 class Rules:
-    """With `as_regret`, Φ is taken to be the best loss, and losses are counted from the leader's."""
+    """The game of a claim, which may ask for two ways to merge states.
 
-    def __init__(self, table: Mapping[str, Any], game: Mapping[str, Any], phi: Phi, as_regret: bool) -> None:
+    With `as_regret`, Φ is taken to be the best loss, and losses are counted from the leader's. With `sorted`, the rows
+    trade places after each round, so that the losses are in rising order.
+    """
+
+    def __init__(self, table: Mapping[str, Any], claim: Mapping[str, Any], phi: Phi) -> None:
+        game, as_regret, self.is_sorted = claim["game"], claim["as_regret"], claim["sorted"]
         self.n, self.labels, self.loss, self.max_bet = game["n"], game["labels"], game["loss"], game["max_bet"]
         self.errors, self.randomized, self.anytime = game["errors"], game["randomized"], game["anytime"]
         if as_regret and (phi.reads != "best" or self.anytime or self.errors is not None):
@@ -84,9 +89,15 @@ class Rules:
         self.rule = [{x: afters for x, *afters in moves} for moves in rule]
         self.start = State(0, 0, (0,) * len(rows), self.phi.start)
         self.volume_bound = functools.cache(self._volume_bound)
+        if self.is_sorted and (game["rule"] or phi.reads not in ("nothing", "best") or not self._is_symmetric()):
+            raise Invalid("it sorts the rows, which are not interchangeable")
 
     def legal_points(self, state: State) -> Mapping[int, Any]:
-        return {} if state.t == self.n else self.rule[state.rule]
+        if state.t == self.n:
+            return {}
+        if not self.rule[state.rule] and self.errors is None:
+            raise Invalid(f"the rule leaves the adversary no move in round {state.t + 1}")
+        return self.rule[state.rule]
 
     def step(self, state: State, x: int, y: int) -> tuple[State, Exact] | None:
         """None if label number y is not legal at x. Otherwise V after it is V of this state plus this offset."""
@@ -99,6 +110,7 @@ class Rules:
             cap = min(losses) + (self.n - t) * self.spread if self.errors is None else self.errors + 1
             offset = min(losses) if self.as_regret else 0
             losses = tuple([(loss if loss < cap else cap) - offset for loss in losses])
+        losses = tuple(sorted(losses)) if self.is_sorted else losses
         return State(t, rule, losses, self.phi.step(state.summary, self.points[x], self.labels[y])), offset
 
     def stopping_value(self, state: State) -> Exact | None:
@@ -132,6 +144,11 @@ class Rules:
             # Halving errs at most lg(the functions left) times.
             return plus(self.stopping_value(state), 1 - state.losses.count(0).bit_length())
         return None
+
+    def _is_symmetric(self) -> bool:
+        """Whether every permutation of the rows maps points to points. A swap and a rotation generate them all."""
+        columns = {tuple(zip(*pair, strict=True)) for pair in self.costs}
+        return all(c[1::-1] + c[2:] in columns and c[1:] + c[:1] in columns for c in columns)
 
     @functools.cached_property
     def _is_betting(self) -> bool:
