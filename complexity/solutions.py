@@ -43,7 +43,7 @@ class Solution(Result):
         """The learner's best prediction at x after any legal (x, y) pairs."""
         return self.learner_policy.prediction(self.learner_policy.after(history), x)
 
-    def table(self) -> list[dict[str, Any]]:
+    def state_table(self) -> list[dict[str, Any]]:
         """One row for each state that play can reach, with its value and best moves, for CSV or a data frame."""
         if self.lower != self.upper:
             raise Undecided(f"Only a game that is solved in full has a table. {self._finding()}")

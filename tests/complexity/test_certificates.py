@@ -200,6 +200,36 @@ def test_a_flawed_proof_exits_with_1_and_says_why(name, edit, reason, path):
     assert run.status == 1 and run.out.startswith("Invalid") and reason in run.out
 
 
+MERGED = [[0, 1, 1], [0, None, None]]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "phi", "game", "proof"),
+    [
+        ("unachievable", BestLossPlus(1), {}, {"adversary": MERGED}),
+        ("unachievable", lambda xs, ys: ys[0], {}, {"adversary": MERGED, "as_regret": False}),
+        ("achievable", of_best_loss(lambda best: 2 * best + 1), {}, {}),
+        ("achievable", of_best_loss(lambda best, t: best + 5 * (t - 1), with_round=True), {"anytime": True}, {}),
+        ("achievable", BestLossPlus(1), {"max_bet": 0}, {}),
+        ("achievable", BestLossPlus(Fraction(1, 2)), {"loss": "zero_one", "randomized": False}, {}),
+    ],
+)
+def test_a_shortcut_cannot_be_taken_where_it_gives_a_false_verdict(verdict, phi, game, proof, path):
+    document = kept("unachievable") | {"class": {"points": [0], "rows": [[-1], [1]]}}
+    (claim,) = document["claims"]
+    claim.update({"verdict": verdict, "adversary": []} | proof, game=claim["game"] | {"n": 2} | game)
+    assert not is_true(document, claim, phi) and not verified(document, path, phi)
+
+
+def test_the_volume_bound_is_used_only_where_it_is_proved(path):
+    document = kept("unachievable")
+    (claim,) = document["claims"]
+    claim.update(verdict="achievable", adversary=[])
+    assert verified(document, path, BestLossPlus(99))
+    claim["game"]["labels"] = [-1, 2]
+    assert "lack a state" in verified(document, path, BestLossPlus(99)).reason
+
+
 @pytest.mark.parametrize(
     ("name", "expected"),
     [

@@ -85,7 +85,7 @@ def test_the_verdict_and_the_history_are_those_of_the_definition(seed):
 )
 def test_the_table_of_a_solved_game_is_the_best_potential(game):
     result = minimax_regret(game)
-    rows = result.table()
+    rows = result.state_table()
     values = {(losses_in(row), row["t"]): row["value"] for row in rows}
     assert len(values) == len(rows) and all(losses_in(row) == losses_after(game, row["history"]) for row in rows)
     assert check_potential(game, lambda *state: values[state]).value == result.value
@@ -100,7 +100,7 @@ def test_the_table_of_a_solved_game_is_the_best_potential(game):
 def test_the_table_holds_the_best_moves_and_suits_csv():
     F = families.thresholds(3)
     result = sequential_rademacher(F, 3)
-    rows = result.table()
+    rows = result.state_table()
     assert rows[0]["value"] == -sequential_complexity(F, 3)
     for row in rows:
         if row["t"] < 3:
@@ -113,12 +113,12 @@ def test_the_table_holds_the_best_moves_and_suits_csv():
 
 
 def test_the_table_of_other_games():
-    rows = opt(families.thresholds(3)).table()
+    rows = opt(families.thresholds(3)).state_table()
     assert len(rows) == 10 and all(row["value"] == 1 - losses_in(row).count(0).bit_length() for row in rows)
-    rows = check_achievable(betting_game([0], 3), lambda xs, ys: sum(ys)).table()
+    rows = check_achievable(betting_game([0], 3), lambda xs, ys: sum(ys)).state_table()
     assert len(rows) == 15 and all(row["value"] == sum(y for _, y in row["history"]) for row in rows)
     with pytest.raises(Undecided, match="solved in full"):
-        sequential_rademacher(families.thresholds(15), 20, width=9).table()
+        sequential_rademacher(families.thresholds(15), 20, width=9).state_table()
 
 
 def exponential_weights(eta, c):
