@@ -3,6 +3,8 @@
 from complexity import families
 from complexity.achievability import check_achievable, minimax_regret
 from complexity.budget import Budget, Undecided
+from complexity.certificates.saving import save_certificate
+from complexity.certificates.verifying import verify_certificate
 from complexity.classes.function_class import FunctionClass
 from complexity.classes.reading import read_class
 from complexity.conjectures import first_failure, smallest_constant
@@ -13,6 +15,7 @@ from complexity.games.mistake import mistake_game
 from complexity.games.prediction import prediction_game
 from complexity.mistake_bounds import halving_mistakes, littlestone_dimension, natarajan_dimension, opt, vc_dimension
 from complexity.phi.forms import of_best_loss, of_losses, of_summary
+from complexity.potentials import check_potential
 from complexity.rademacher import sequential_rademacher, statistical_rademacher
 from complexity.results import Result
 from complexity.sample_bounds import bernstein_deviation, bernstein_tail, finite_class_bound, sample_size
@@ -27,6 +30,7 @@ __all__ = [
     "bernstein_tail",
     "betting_game",
     "check_achievable",
+    "check_potential",
     "families",
     "finite_class_bound",
     "first_failure",
@@ -43,8 +47,10 @@ __all__ = [
     "prediction_game",
     "read_class",
     "sample_size",
+    "save_certificate",
     "sequential_rademacher",
     "smallest_constant",
     "statistical_rademacher",
     "vc_dimension",
+    "verify_certificate",
 ]

@@ -3,7 +3,9 @@
 from learners.empirical_risk import ERM
 from learners.lipschitz import LipschitzReduction, RandomizedLipschitzReduction
 from learners.minimax import MinimaxLearner, StandardOptimal
+from learners.potential import PotentialLearner
 from learners.protocol import Learner
+from learners.relaxation import RelaxationLearner
 from learners.support_vectors import LinearSVM
 from learners.version_space import Consistent, Halving
 from learners.weighted_majority import RWMA2, RandomizedWeightedMajority, WeightedMajority
@@ -17,8 +19,10 @@ __all__ = [
     "LinearSVM",
     "LipschitzReduction",
     "MinimaxLearner",
+    "PotentialLearner",
     "RandomizedLipschitzReduction",
     "RandomizedWeightedMajority",
+    "RelaxationLearner",
     "StandardOptimal",
     "WeightedMajority",
 ]

@@ -19,7 +19,7 @@ MEMBERS = {
     "trees.Tree": "constant from_function depth path mirror map to_networkx expectation",
     "complexity.FunctionClass": "from_functions from_graph points rows names at distinct",
     "complexity.games.game.Game": "evaluate in_order each_once restrict",
-    "complexity.solutions.Solution": "value tree best_point best_prediction",
+    "complexity.solutions.Solution": "value tree best_point best_prediction state_table",
     "complexity.solutions.Verdict": "verdict slack",
     "learners.RandomizedWeightedMajority": "tuned",
     "learners.RWMA2": "tuned",

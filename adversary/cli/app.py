@@ -13,11 +13,20 @@ from adversary.cli import (
     failure_command,
     play_command,
     rademacher_command,
+    verify_command,
 )
 from adversary.cli.output import Status, show_notices, tell
 from complexity import Undecided
 
-COMMANDS = (dimensions_command, rademacher_command, check_command, constant_command, failure_command, play_command)
+COMMANDS = (
+    dimensions_command,
+    rademacher_command,
+    check_command,
+    constant_command,
+    failure_command,
+    play_command,
+    verify_command,
+)
 
 
 class _Version(argparse.Action):

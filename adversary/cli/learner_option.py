@@ -20,6 +20,7 @@ LEARNERS: dict[str, Callable[..., Any]] = {
     "wma": lambda game, F, beta: learners.WeightedMajority(F, beta),
     "rwma": lambda game, F, beta: learners.RandomizedWeightedMajority(F, beta),
     "rwma2": lambda game, F, beta: learners.RWMA2(F, beta),
+    "relaxation": lambda game, F: learners.RelaxationLearner(F, game.n),
 }
 
 
