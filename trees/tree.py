@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import functools
 import numbers
+import os
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from trees.drawing import draw_text
+from trees.drawing import SHOWN_LEVELS, draw_text
 from trees.export import to_graph
+from trees.pictures.files import checked_tree_path, save_scene
+from trees.pictures.scene import scene_of
+from trees.pictures.svg import as_svg
 from trees.unfolding import MAX_NODES, SIGNS, Unfolding
 
 MAX_EXPECTATION_DEPTH = 22
@@ -104,6 +108,14 @@ class Tree:
         Nodes have the attributes `point` and `level`. An edge has its `sign` as an attribute and as its key.
         """
         return to_graph(self._unfolding)
+
+    def draw(self, path: str | os.PathLike[str], *, levels: int = SHOWN_LEVELS) -> None:
+        """Saves the top levels as .svg, as TikZ (.tex or .tikz) or, with matplotlib, as .png or .pdf."""
+        file = checked_tree_path(path)
+        save_scene(scene_of(self._unfolding, levels), file)
+
+    def _repr_svg_(self) -> str:
+        return as_svg(scene_of(self._unfolding, SHOWN_LEVELS))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):

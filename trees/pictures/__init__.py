@@ -1,0 +1,1 @@
+"""A tree as a picture: one scene, and a file for each way to write it."""

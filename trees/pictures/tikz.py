@@ -1,0 +1,42 @@
+"""A scene as one tikzpicture, which needs only \\usepackage{tikz}."""
+
+import re
+
+from trees.pictures.scene import LEADING, NAME_SIZE, NOTE_SIZE, Label, Place, Scene
+
+# A typewriter font has each of these at its ASCII code. Some mean something to TeX, and some to babel.
+_SPECIAL = re.compile(r"""[\\{}$&#^_%~"'`<>|!?:;]""")
+_LIGATURE = re.compile(r"(?<=[-,<>!?`'])(?=[-,<>`'])")
+
+
+def as_tikz(scene: Scene) -> str:
+    lines = [
+        r"\begin{tikzpicture}[x=1pt, y=-1pt, line width=0.6pt,",
+        rf"  note/.style={{fill=white, inner sep=1pt, font={_font(NOTE_SIZE)}}},",
+        r"  point/.style={draw, fill=white, rounded corners=3pt, inner sep=0pt, align=center,",
+        rf"    font={_font(NAME_SIZE)}}}]",
+        *(rf"\draw{'[dotted]' * edge.is_cut} {_place(edge.start)} -- {_place(edge.end)};" for edge in scene.edges),
+        *map(_node, scene.labels),
+        r"\end{tikzpicture}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _font(size: int) -> str:
+    return rf"\ttfamily\fontsize{{{size}}}{{{LEADING * size:g}}}\selectfont"
+
+
+def _place(place: Place) -> str:
+    return f"({place[0]:.1f}, {place[1]:.1f})"
+
+
+def _node(label: Label) -> str:
+    frame = f"point, minimum width={label.width:.1f}pt, minimum height={label.height:.1f}pt"
+    # The braces keep a line that begins with [ or * from being read as an option of the \\ before it.
+    text = r"\\".join(f"{{{_escaped(line)}}}" for line in label.lines)
+    return rf"\node[{frame if label.is_framed else 'note'}] at {_place((label.x, label.y))} {{{text}}};"
+
+
+def _escaped(line: str) -> str:
+    pieces = (_SPECIAL.sub(lambda match: rf"\symbol{{{ord(match[0])}}}", piece) for piece in _LIGATURE.split(line))
+    return r"\kern0pt{}".join(pieces).replace("  ", r" \ ")
