@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from complexity.budget import Undecided
 from complexity.common.numbers import Number, show_end, show_with_decimal
 from complexity.common.shared import Shared
+from complexity.pictures.views import view, witness_view
 
 
 def _by_value(compare: Callable[[Any, Any], bool]) -> Callable[[Result, object], bool]:
@@ -73,6 +74,9 @@ class Result(Shared):
 
     def __repr__(self) -> str:
         return f"<{self}>"
+
+    def _repr_html_(self) -> str:
+        return view(str(self), witness_view(self) if self._witness() else "")
 
     def _finding(self) -> str:
         if self.lower == self.upper:

@@ -1,0 +1,44 @@
+"""Values against the horizon, each with its bracket."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from complexity.common.numbers import Number, as_number
+from complexity.common.wording import brief
+from complexity.results import Result
+from trees.pictures.files import require_matplotlib
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def plot_values(
+    curves: Mapping[str, Mapping[Any, Result | Number]], *, xlabel: str = "horizon n", ylabel: str = "value"
+) -> Figure:
+    """A matplotlib figure of {name: {n: a result or a number}}. An open bracket is a bar, and never a point."""
+    if not isinstance(curves, Mapping) or not all(isinstance(curve, Mapping) for curve in curves.values()):
+        raise TypeError(f'curves must give each curve a name, as in {{"regret": {{n: result}}}}, not {brief(curves)}.')
+    if not curves or not all(curves.values()):
+        raise ValueError(f"curves must hold a curve, and each curve a value, not {brief(curves)}.")
+    require_matplotlib()
+    from complexity.pictures.charts import Curve, chart
+
+    drawn = {
+        name: Curve(
+            {as_number(n, f"A horizon of {brief(name)}"): _ends(value, name, n) for n, value in curve.items()},
+            is_marked=any(isinstance(value, Result) for value in curve.values()),
+        )
+        for name, curve in curves.items()
+    }
+    return chart(drawn, xlabel, ylabel)
+
+
+def _ends(value: Result | Number, name: str, n: Any) -> tuple[Number, Number]:
+    if isinstance(value, Result):
+        return value.lower, value.upper
+    if isinstance(value, float) and value == value:
+        return value, value
+    number = as_number(value, f"The value of {brief(name)} at {brief(n)}", allow_inf=True)
+    return number, number
