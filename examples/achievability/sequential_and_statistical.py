@@ -1,13 +1,22 @@
 """Thresholds are harder against an adversary who adapts, because it can run a binary search.
 
+Given a file name, it plots both against n.
+
 Prints:
     n = 3: statistical 2, sequential 3
     n = 5: statistical 11/4, sequential 7/2
 """
 
-from complexity import families, sequential_rademacher, statistical_rademacher
+import sys
+
+from complexity import families, plot_values, sequential_rademacher, statistical_rademacher
 
 F = families.thresholds(7)
-for n in range(1, 6):
-    print(f"n = {n}: statistical {statistical_rademacher(F, n).value}, sequential {sequential_rademacher(F, n).value}")
-print(sequential_rademacher(F, 3).tree)
+sequential = {n: sequential_rademacher(F, n) for n in range(1, 6)}
+statistical = {n: statistical_rademacher(F, n) for n in sequential}
+for n in sequential:
+    print(f"n = {n}: statistical {statistical[n].value}, sequential {sequential[n].value}")
+print(sequential[3].tree)
+
+for file in sys.argv[1:]:
+    plot_values({"sequential": sequential, "statistical": statistical}, ylabel="Rademacher complexity").savefig(file)

@@ -1,12 +1,16 @@
 """RWMA2 expects at most (L* ln(1/β) + ln N) / (2 ln(2/(1 + β))) mistakes. Tuned for L* ≤ K, that is at most
 L* + √(K ln N) + (lg N)/2.
 
+Given a file name, it plots the last learner's worst case against its bound.
+
 Prints:
     K = 0: bound 0.500, worst case 0.500: tight
     not tight
 """
 
-from adversary import worst_case
+import sys
+
+from adversary import SequenceAdversary, play, plot_loss, worst_case
 from complexity import families, mistake_game
 from learners import RWMA2
 
@@ -16,3 +20,7 @@ for K in (0, 1, 2):
     worst = worst_case(game, learner)
     bound = game.evaluate(learner.bound(), worst.xs, worst.ys)
     print(f"K = {K}: bound {bound:.3f}, worst case {worst:.3f}:", "tight" if worst > bound - 1e-9 else "not tight")
+
+for file in sys.argv[1:]:
+    match = play(game, learner, SequenceAdversary(worst.xs, worst.ys))
+    plot_loss(match, phi=learner.bound()).savefig(file)
