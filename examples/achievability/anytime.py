@@ -26,7 +26,7 @@ print(f"The constant must then be {smallest_constant(hedge_game(2, n), root_t, 0
 
 for file in sys.argv[1:]:
     curves = {
-        name: {n: check_achievable(hedge_game(2, n), root_t(0.5), anytime=anytime) for n in range(1, 21)}
+        name: {n: check_achievable(hedge_game(2, n), root_t(0.5), anytime=anytime) for n in range(1, 13)}
         for name, anytime in [("at the horizon", False), ("anytime", True)]
     }
-    plot_values(curves | {"achievable from 0 up": {1: 0, 20: 0}}, ylabel="slack").savefig(file)
+    plot_values(curves | {"achievable from 0 up": {1: 0, 12: 0}}, ylabel="slack").savefig(file)

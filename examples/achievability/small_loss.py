@@ -33,5 +33,5 @@ print(check_achievable(prediction_game(F, n), conjecture(1)))
 print(f"At n = 12 the constant must be {smallest_constant(prediction_game(F, 12), conjecture, 0, 2):.6f}.")
 
 for file in sys.argv[1:]:
-    slacks = {n: check_achievable(prediction_game(F, n), conjecture(1)) for n in range(1, 15)}
+    slacks = {n: check_achievable(prediction_game(F, n), conjecture(1)) for n in range(1, 13)}
     plot_values({"slack": slacks, "achievable from 0 up": dict.fromkeys(slacks, 0)}, ylabel="slack").savefig(file)

@@ -109,7 +109,7 @@ def test_dimensions_draws_the_shattered_tree(plotted, tmp_path):
 def test_an_unfinished_search_is_not_drawn_as_an_answer(plotted):
     run = treegame("rademacher karate -n 30 --seconds 0 --plot a.svg --draw b.svg")
     assert run.status == 3 and 30 not in curves_of(plotted[0])["sequential"]
-    assert "may not be the best" in run.err or "none was found" in run.err
+    assert "may not be the best" in run.err
 
 
 @pytest.mark.parametrize(
