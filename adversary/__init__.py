@@ -2,6 +2,7 @@
 
 from adversary.auditing.best_response import worst_case
 from adversary.matches import Transcript, play
+from adversary.pictures import plot_loss
 from adversary.protocol import Adversary
 from adversary.statistical.failure import pac_failure_probability
 from adversary.statistical.frameworks import PAC, Agnostic, Regression
@@ -22,5 +23,6 @@ __all__ = [
     "Transcript",
     "pac_failure_probability",
     "play",
+    "plot_loss",
     "worst_case",
 ]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from adversary import players
+from adversary.pictures import transcript_view
 from adversary.protocol import Adversary
 from complexity.classes.function_class import Point
 from complexity.common.numbers import Number, show, simplify
@@ -46,6 +47,8 @@ class Transcript:
 
     def __repr__(self) -> str:
         return f"<Transcript of {self}>"
+
+    _repr_html_ = transcript_view
 
 
 def play(game: Game, learner: Learner, adversary: Adversary) -> Transcript:

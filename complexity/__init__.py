@@ -15,6 +15,7 @@ from complexity.games.mistake import mistake_game
 from complexity.games.prediction import prediction_game
 from complexity.mistake_bounds import halving_mistakes, littlestone_dimension, natarajan_dimension, opt, vc_dimension
 from complexity.phi.forms import of_best_loss, of_losses, of_summary
+from complexity.pictures.plots import plot_values
 from complexity.potentials import check_potential
 from complexity.rademacher import sequential_rademacher, statistical_rademacher
 from complexity.results import Result
@@ -44,6 +45,7 @@ __all__ = [
     "of_losses",
     "of_summary",
     "opt",
+    "plot_values",
     "prediction_game",
     "read_class",
     "sample_size",

@@ -16,7 +16,7 @@ PINNED = Path(__file__).with_name("public_names.txt")
 # Classes that users receive, or build through other constructors.
 RECEIVED = ("Adversary", "Learner", "Result", "Transcript", "Tree", "Undecided")
 MEMBERS = {
-    "trees.Tree": "constant from_function depth path mirror map to_networkx expectation",
+    "trees.Tree": "constant from_function depth path mirror map to_networkx expectation draw",
     "complexity.FunctionClass": "from_functions from_graph points rows names at distinct",
     "complexity.games.game.Game": "evaluate in_order each_once restrict",
     "complexity.solutions.Solution": "value tree best_point best_prediction state_table",

@@ -15,6 +15,7 @@ from adversary.cli.options import (
     phi_from,
 )
 from adversary.cli.output import Status, bracket_of, print_json, value_of, watching
+from adversary.cli.picture_options import add_pictures, refuse_impossible_pictures, save_check
 from adversary.cli.user_files import is_reference
 from complexity import check_achievable
 from complexity.certificates.describing import check_certifiable
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_constant(parser)
     add_randomized(parser)
     add_certificate(parser)
+    add_pictures(parser, draw="the adversary's tree", plot="the slack at each horizon up to n")
     add_common(parser)
 
 
@@ -41,6 +43,7 @@ def run(options: argparse.Namespace) -> int:
     game, phi = game_from(options, F, options.n), phi_from(options, F)
     if options.certificate:
         check_certifiable(game)
+    refuse_impossible_pictures(options, game)
     with watching() as progress:
         result = check_achievable(
             game,
@@ -57,4 +60,5 @@ def run(options: argparse.Namespace) -> int:
         if result.verdict == "unachievable" and result.tree and result.tree.depth:
             print(result.tree)
     save_if_asked(options, result, formula=None if is_reference(options.phi) else WrittenPhi(options.phi, options.c))
+    save_check(options, F, result)
     return _STATUSES[result.verdict]

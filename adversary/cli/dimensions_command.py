@@ -6,9 +6,11 @@ import math
 from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, number
-from adversary.cli.output import as_text, bracket_of, print_json, status_of, tell, value_of, watching
+from adversary.cli.output import bracket_of, print_json, status_of, tell, value_of, watching
+from adversary.cli.picture_options import add_pictures, save_tree
 from complexity import Budget, Result, families, halving_mistakes, natarajan_dimension, opt, vc_dimension
 from complexity.budget import Meter
+from complexity.common.writing import as_text
 from complexity.dimensions.halving import checked_tie
 
 NAME = "dimensions"
@@ -23,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tie", type=number, metavar="LABEL", help="where halving's ties go; default: the lowest label"
     )
     add_certificate(parser)
+    add_pictures(parser, draw="a shattered tree")
     add_common(parser)
 
 
@@ -71,6 +74,7 @@ def run(options: argparse.Namespace) -> int:
         if optimum.tree and optimum.tree.depth:
             print(f"\nA shattered tree:\n{optimum.tree}")
     save_if_asked(options, shattered, optimum)
+    save_tree(options, optimum)
     return status_of(*links.values())
 
 

@@ -14,8 +14,7 @@ from fractions import Fraction
 from typing import Any
 
 from complexity import Result, Undecided
-from complexity.common.numbers import show, show_end
-from complexity.common.wording import printable
+from complexity.common.numbers import show_end
 from complexity.results import Progress
 
 
@@ -82,14 +81,6 @@ def bracket_of(result: Result) -> dict[str, Any]:
 
 def status_of(*results: Result) -> Status:
     return Status.UNDECIDED if any(value_of(result) is None for result in results) else Status.YES
-
-
-def as_text(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{as_text(key)}: {as_text(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, tuple):
-        return "(" + ", ".join(map(as_text, value)) + ")"
-    return show(value) if isinstance(value, int | Fraction | float) else printable(value)
 
 
 def bracket_bar(first: Result, now: Result, cells: int = 30) -> str:

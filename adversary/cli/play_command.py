@@ -8,9 +8,11 @@ from adversary import MinimaxAdversary, SequenceAdversary, ShatteringAdversary, 
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.learner_option import add_learner, learner_from
 from adversary.cli.options import add_common, add_game, add_randomized, budget_from, game_from
-from adversary.cli.output import Status, as_text, print_json, status_of, tell, watching
+from adversary.cli.output import Status, print_json, status_of, tell, watching
+from adversary.cli.picture_options import add_pictures, save_play
 from adversary.protocol import Adversary
 from complexity import check_achievable, minimax_regret
+from complexity.common.writing import as_text
 from complexity.games.game import Game
 from complexity.solutions import Solution
 
@@ -30,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "shattering commits to a target first",
     )
     add_randomized(parser, default=None, help_default="yes, except in a mistake game")
+    add_pictures(parser, plot="the loss against the learner's bound")
     add_common(parser)
 
 
@@ -56,6 +59,7 @@ def run(options: argparse.Namespace) -> int:
         print_json({name: getattr(transcript, name) for name in ("xs", "predictions", "ys", "loss", "regret")})
     else:
         print_rounds(transcript)
+    save_play(options, learner, transcript)
     return status
 
 

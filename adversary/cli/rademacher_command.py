@@ -6,6 +6,7 @@ from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, count, number
 from adversary.cli.output import bracket_of, print_json, status_of, value_of, watching
+from adversary.cli.picture_options import add_pictures, save_rademacher
 from complexity import sequential_rademacher, statistical_rademacher
 
 NAME = "rademacher"
@@ -18,6 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--statistical", action="store_true", help="the points are fixed in advance")
     parser.add_argument("--width", type=number, default=0, help="stop once the bracket is this narrow")
     add_certificate(parser)
+    add_pictures(parser, draw="a tree that attains the value", plot="the value at each horizon up to n")
     add_common(parser)
 
 
@@ -34,4 +36,5 @@ def run(options: argparse.Namespace) -> int:
         if result.tree and result.tree.depth and not options.statistical:
             print(result.tree)
     save_if_asked(options, result)
+    save_rademacher(options, F, result)
     return status_of(result)

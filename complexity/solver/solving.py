@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from complexity.budget import EXHAUSTED, Meter, OutOfBudget
 from complexity.common.numbers import Number, is_rounded
+from complexity.solver import widest_pair
 from complexity.solver.choice import choose_engine
 from complexity.solver.cost_table import CostTable, as_regret
 from complexity.solver.engine import Engine
@@ -62,7 +63,7 @@ class _Solving:
 
     def __init__(self, problem: Problem, meter: Meter, width: Number, report: Report | None) -> None:
         self._meter, self._width, self._report, self._solved = meter, width, report, Solved()
-        table = CostTable.of(problem)
+        self._table = table = CostTable.of(problem)
         self._game = TwoValued.of(table)
         if table and not self._game:
             table.try_phi()
@@ -111,6 +112,10 @@ class _Solving:
     def _estimate(self, seconds: float) -> None:
         """The volume bound and ever better greedy trees, or for interchangeable functions ever larger caps."""
         if not (game := self._game):
+            table = self._table
+            if table and table.is_mean_of_regret and table.n <= widest_pair.MAX_ROUNDS and not self._solved.adversary:
+                self._solved.adversary = widest_pair.WidestPair(table, self._meter)
+                self._solved.narrow(*self._solved.adversary.bracket())
             return
         meter, solved, due = self._meter, self._solved, self._next_estimate
         solved.narrow(game.value(self._engine.start, volume_bound(game.n, [game.size])), math.inf)

@@ -120,6 +120,8 @@ def test_brackets_of_the_other_engines_are_true():
     for compute, F in ((sequential_rademacher, real), (statistical_rademacher, families.thresholds(7))):
         result = compute(F, 5, budget=Budget(seconds=0))
         assert result.lower <= compute(F, 5).value <= result.upper < math.inf and not result.exact
+        assert result.tree.expectation(best_score(F)) >= result.lower
+    assert sequential_rademacher(real, 5, budget=Budget(seconds=0)).lower > 0
 
 
 def test_a_width_stops_early():
