@@ -23,6 +23,7 @@ SHARE_FOR_EXACT = 0.6
 """Of a time limit, where the rest can go to a good bracket."""
 SHARE_FOR_PROGRESS = 0.05
 SECONDS_BEFORE_ESTIMATES = 3
+SECONDS_FOR_FIRST_ESTIMATE = 0.25
 SECONDS_FOR_LAST_ESTIMATE = 2
 """When there is no time limit, and the memory has run out."""
 
@@ -75,7 +76,7 @@ class _Solving:
         if self._width or self._report:
             meter.on_beat = self._on_beat
             is_ranked = self._game and suits_ranking(self._game)
-            self._estimate(meter.seconds_left if self._width and is_ranked else 0)
+            self._estimate(0 if not self._width else math.inf if is_ranked else SECONDS_FOR_FIRST_ESTIMATE)
         if not self._is_narrow():
             with (
                 contextlib.suppress(*EXHAUSTED),
