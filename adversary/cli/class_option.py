@@ -2,42 +2,68 @@
 
 import argparse
 import inspect
+import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from adversary.cli.output import tell
 from complexity import FunctionClass, families, read_class
+from complexity.classes.function_class import show_labels
+from complexity.classes.reading import read_with_notes
+from complexity.classes.sources import STANDARD_INPUT, name_of
 from complexity.common.numbers import parse_number
 from complexity.common.wording import brief
 
 FAMILIES = {name: getattr(families, name) for name in families.__all__ if name != "halfspaces"}
-_FILE_OPTIONS = ("drop", "missing", "transpose", "header", "names")
+_FILE_OPTIONS = {name: p.default for name, p in inspect.signature(read_class).parameters.items() if name != "path"}
 
 
-def add_class(parser: argparse.ArgumentParser) -> None:
+def add_class(parser: argparse.ArgumentParser, *, several: bool = False) -> None:
     parser.add_argument(
-        "source", metavar="CLASS", help=f"a CSV or TSV file with a row for each function, or {_usage()}"
+        "source",
+        nargs="+" if several else None,
+        metavar="CLASS",
+        help=f"a text, xlsx or .npy file with a row for each function, - for standard input, or {_usage()}",
     )
     group = parser.add_argument_group("reading a file")
     yes_or_no = argparse.BooleanOptionalAction
     group.add_argument("--drop", action="append", metavar="COLUMN", help="leave out this column; may be repeated")
     group.add_argument("--missing", metavar="drop|VALUE", help="skip rows with an empty cell, or fill in this value")
     group.add_argument("--transpose", action="store_true", default=None, help="each column is a function")
+    group.add_argument("--signs", action="store_true", default=None, help="read a table of 0 and 1 as -1 and +1")
     group.add_argument("--header", action=yes_or_no, help="whether the first row is a header, where that is unclear")
     group.add_argument("--names", action=yes_or_no, help="whether the first column holds names, where that is unclear")
+    group.add_argument("--delimiter", metavar="MARK", help="tab, space or the character between cells, if unclear")
+    group.add_argument("--sheet", metavar="NAME", help="which sheet of a workbook, if it has several")
 
 
 def class_from(options: argparse.Namespace) -> FunctionClass:
+    return classes_from(options, [options.source])[options.source]
+
+
+def classes_from(options: argparse.Namespace, sources: Sequence[str]) -> dict[str, FunctionClass]:
+    """Each class by its source. The options for reading apply to every file among them."""
     given = {name: value for name in _FILE_OPTIONS if (value := getattr(options, name)) is not None}
-    name, _, size = options.source.partition(":")
+    if given and all(source.partition(":")[0] in FAMILIES for source in sources):
+        name = sources[0].partition(":")[0]
+        raise ValueError(f"--{next(iter(given))} is for files, and {name} is a family. For a file, write ./{name}.")
+    return {source: _class_at(source, _FILE_OPTIONS | given) for source in dict.fromkeys(sources)}
+
+
+def _class_at(source: str, file_options: dict[str, Any]) -> FunctionClass:
+    name, _, size = source.partition(":")
     if name in FAMILIES:
-        if given:
-            raise ValueError(f"--{next(iter(given))} is for files, and {name} is a family. For a file, write ./{name}.")
         F = _family(name, size)
-    elif Path(options.source).suffix or Path(options.source).exists():
-        F = read_class(options.source, **given)
-    else:
-        raise ValueError(f"{brief(options.source)} is neither a file nor a family. The families are {_usage()}.")
+        tell(f"Class: {F}.")
+        return F
+    if source != STANDARD_INPUT and not Path(source).suffix and not os.path.exists(source):
+        raise ValueError(f"{brief(source)} is neither a file nor a family. The families are {_usage()}.")
+    F, notes = read_with_notes(source, **file_options)
     tell(f"Class: {F}.")
+    tell(f"Read from {name_of(source)}: {'; '.join([*notes, f'values {show_labels(F.values)}'])}.")
+    if F.values == (0, 1):
+        tell("The 0/1 values are taken as given. --signs would read them as ±1, and double the Rademacher value.")
     return F
 
 

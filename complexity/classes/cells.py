@@ -1,16 +1,23 @@
 """What the text of one cell of a table means."""
 
 import enum
-import functools
+import re
+from decimal import Decimal
 from fractions import Fraction
 
 from complexity.common.numbers import parse_number
 
 WORDS = {"y": 1, "n": -1, "yes": 1, "no": -1, "true": 1, "false": -1}
-MISSING_MARKS = {"", "?", "na", "n/a", "nan"}
+MISSING_MARKS = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
+
+_QUOTES = ("''", '""', "‘’", "“”")
+_DECIMAL = re.compile(r"-?\d{1,99}\.\d{1,99}(?:e[+-]\d\d)?", re.ASCII)
+# 007 is a name, and 0110 is four bits.
+_PADDED = re.compile(r"0\d+")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-class Kind(enum.Enum):
+class Kind(enum.IntEnum):
     NUMBER = enum.auto()
     WORD = enum.auto()
     MISSING = enum.auto()
@@ -21,21 +28,29 @@ VALUE_KINDS = (Kind.NUMBER, Kind.WORD)
 
 
 def cleaned(cell: str) -> str:
-    """Without stray spaces and single quotes. The csv module has removed double quotes."""
-    text = cell.strip()
-    return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == "'" else text
+    """Without stray spaces, and without the quotes that the csv module leaves."""
+    text = cell.strip().strip("\ufeff\u200b")
+    return text[1:-1].strip() if len(text) > 1 and text[0] + text[-1] in _QUOTES else text
 
 
-@functools.lru_cache(maxsize=4096)
 def meaning(cell: str) -> tuple[Kind, int | Fraction | None]:
+    if _DECIMAL.fullmatch(cell):
+        # A table of measurements has millions of different cells, and all are of this form.
+        numerator, denominator = Decimal(cell).as_integer_ratio()
+        return Kind.NUMBER, numerator if denominator == 1 else Fraction(numerator, denominator)
     text = cleaned(cell).lower()
     if text in WORDS:
         return Kind.WORD, WORDS[text]
     if text in MISSING_MARKS:
         return Kind.MISSING, None
-    number = parse_number(text)
+    number = None if _PADDED.fullmatch(text) else parse_number(text.replace(",", ".").replace("–", "-"))
     return (Kind.TEXT, None) if number is None else (Kind.NUMBER, number)
 
 
 def kind_of(cell: str) -> Kind:
     return meaning(cell)[0]
+
+
+def is_prose(cell: str) -> bool:
+    """Whether the cell holds a word, which mistyped values such as 01l0 or y;n do not."""
+    return kind_of(cell) is Kind.TEXT and any(word.lower() not in WORDS for word in _WORD.findall(cell))

@@ -1,57 +1,79 @@
 """Whether a table's first row is a header, and whether its first column holds names. Doubt is an error."""
 
-from collections.abc import Iterable, Sequence
+from typing import Any
 
-from complexity.classes.cells import VALUE_KINDS, Kind, cleaned, kind_of, meaning
+import numpy as np
+
+from complexity.classes.cells import VALUE_KINDS, Kind
+from complexity.classes.tables import Table
 from complexity.common.wording import brief
 
-Table = Sequence[Sequence[str]]
+ID_TITLES = {"#", "id", "index", "name", "unnamed: 0"}
 
 
 def has_header(table: Table, where: str, names: bool | None) -> bool:
+    codes = table.codes
     if names is None:
-        below = [row[0] for row in table[1:] or table]
-        names = len(table[0]) > 1 and all(kind_of(cell) is Kind.TEXT for cell in below)
-    if names and not cleaned(table[0][0]):
+        names = table.width > 1 and bool((table.kinds[codes[len(table) > 1 :, 0]] == Kind.TEXT).all())
+    if names and table.texts(codes[0, :1]) == [""]:
         return True
-    first = table[0][names:]
-    body = {cell for row in table[1:] for cell in row[names:]}
-    if any(kind_of(cell) is Kind.TEXT for cell in first):
+    first, body = codes[0, names:], codes[1:, names:]
+    if (table.kinds[first] == Kind.TEXT).any():
         # A row of values with a typing error in it must not pass for a header.
-        kinds = {kind_of(cell) for cell in body}.intersection(VALUE_KINDS)
-        if 2 * sum(kind_of(cell) in kinds for cell in first) < len(first):
+        kinds = np.intersect1d(table.kinds[table.used(body)], VALUE_KINDS)
+        if 2 * np.isin(table.kinds[first], kinds).sum() < len(first):
             return True
-    elif not _may_be_labels(first, body) and not _may_be_labels(first[1:], {c for r in table[1:] for c in r[1:]}):
+    elif not _may_be_labels(table, first, body) and not _may_be_labels(table, first[1:], body[:, 1:]):
         return False
     raise ValueError(
-        f"{where}: the row {brief([cleaned(cell) for cell in table[0]])} may be a header or a function's values. "
+        f"{where}: the row {brief(table.texts(codes[0]))} may be a header or a function's values. "
         "Say which with --header or --no-header (header=True or False)."
     )
 
 
-def has_names(rows: Table, where: str, title: str | None) -> bool:
+def has_names(table: Table, where: str, title: str | None) -> bool:
     """`title` is the header's cell above the first column."""
-    first = [row[0] for row in rows]
-    if len(rows[0]) < 2:
+    if table.width < 2:
         return False
-    is_distinct = len(set(map(cleaned, first))) == len(first)
-    if is_distinct and (title == "" or all(kind_of(cell) is Kind.TEXT for cell in first)):
+    first = table.codes[:, 0]
+    if (title == "" or table.are_names(first)) and len(set(table.texts(first))) == len(first):
         return True
-    if _may_be_labels(first, {cell for row in rows for cell in row[1:]}):
+    if (title or "").lower() in ID_TITLES or _may_be_labels(table, first, table.codes[:, 1:]):
         raise ValueError(
-            f"{where}: the column {brief([cleaned(cell) for cell in first])} may hold names or values. "
+            f"{where}: the column {brief(table.texts(first[:13]))} may hold names or values. "
             "Say which with --names or --no-names (names=True or False)."
         )
     return False
 
 
-def _may_be_labels(margin: Sequence[str], body: Iterable[str]) -> bool:
-    """Whether the margin is all different and unlike the rest: a count, or new values beside a two-valued table."""
-    edge = [meaning(cell) for cell in margin if kind_of(cell) in VALUE_KINDS]
-    inside = {meaning(cell) for cell in body if kind_of(cell) in VALUE_KINDS}
-    if not edge or not inside or len(set(edge)) < len(edge) or len(inside.union(edge)) <= max(len(inside), 2):
+def _may_be_labels(table: Table, margin: Any, body: Any) -> bool:
+    """Whether the margin is all different and unlike the rest.
+
+    That is a count, whole numbers beyond the range of the rest, or new values beside a two-valued table.
+    """
+    edge = _meanings(table, margin)
+    if not edge or len(set(edge)) < len(edge):
         return False
-    values = [value for kind, value in edge if kind is Kind.NUMBER]
-    is_count = len(values) > 2 and any(values == list(range(start, start + len(values))) for start in (0, 1))
-    is_two_valued = any({value for _, value in inside} <= pair for pair in ({-1, 1}, {0, 1}))
+    values = [value for kind, value in edge if kind == Kind.NUMBER]
+    are_whole = len(values) > 2 and all(isinstance(value, int) for value in values)
+    used = table.used(body)
+    # Two values have only so many spellings, and a table with more is costly to look through.
+    if not are_whole and len(used) > 1000:
+        return False
+    inside = _meanings(table, used)
+    if not inside:
+        return False
+    low, high = min(value for _, value in inside), max(value for _, value in inside)
+    if are_whole and not any(low <= value <= high for value in values):
+        return True
+    whole = {meaning for meaning in inside if isinstance(meaning[1], int) or not are_whole}
+    if len(whole.union(edge)) <= max(len(whole), 2):
+        return False
+    is_count = are_whole and values == list(range(values[0], values[0] + len(values)))
+    is_two_valued = any(all(value in pair for _, value in inside) for pair in ((-1, 1), (0, 1)))
     return is_count or (is_two_valued and len(values) > 1)
+
+
+def _meanings(table: Table, codes: Any) -> list[tuple[int, Any]]:
+    codes = codes[np.isin(table.kinds[codes], VALUE_KINDS)]
+    return list(zip(table.kinds[codes].tolist(), map(table.values.__getitem__, codes.tolist()), strict=True))

@@ -1,20 +1,28 @@
-"""A class from a CSV or TSV file."""
+"""A class from a file."""
 
-import csv
 import os
 from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from complexity.classes.cells import VALUE_KINDS, Kind, cleaned, kind_of, meaning
-from complexity.classes.function_class import FunctionClass, check_size
-from complexity.classes.margins import has_header, has_names
-from complexity.common.numbers import Number, as_number
-from complexity.common.wording import brief, count_of, printable
+import numpy as np
 
-MAX_BYTES = 500_000_000
+from complexity.classes.cells import VALUE_KINDS, Kind, kind_of, meaning
+from complexity.classes.coded import CodedClass
+from complexity.classes.faults import check_cells
+from complexity.classes.function_class import FunctionClass, show_labels
+from complexity.classes.margins import ID_TITLES, has_header, has_names
+from complexity.classes.sources import name_of, table_at
+from complexity.classes.tables import Table
+from complexity.common.numbers import Number, as_number, show
+from complexity.common.wording import brief, count_of
 
-Line = tuple[int, list[str]]
+SUMMARY_NAMES = {"total", "totals", "sum"}
+
+
+class Reading(NamedTuple):
+    F: FunctionClass
+    notes: tuple[str, ...]
+    """Each choice that was made in reading it."""
 
 
 def read_class(
@@ -25,45 +33,57 @@ def read_class(
     transpose: bool = False,
     header: bool | None = None,
     names: bool | None = None,
+    signs: bool = False,
+    delimiter: str | None = None,
+    sheet: str | None = None,
 ) -> FunctionClass:
-    """One function for each row of the file, or with `transpose` for each column.
+    """One function for each row of a text, xlsx or .npy file, or with `transpose` for each column. "-" is stdin.
 
     `drop` lists columns to leave out: by their header, or in a file without one by their position from 0. `missing` is
-    "drop", to leave out rows with an empty cell, or a value to fill in. `header` and `names` say whether the first row
-    and the first column hold labels, and are needed only where the file does not show it.
+    "drop", to leave out rows with an empty cell, or a value to fill in. `signs` turns 0/1 into ±1. `header` and `names`
+    say whether the first row and the first column hold labels. They, `delimiter` and `sheet` are needed only where the
+    file does not show it.
     """
-    file = printable(path)
-    fill = _fill_value(missing)
-    lines = _read_lines(Path(path), file)
+    return read_with_notes(path, drop, missing, transpose, header, names, signs, delimiter, sheet).F
+
+
+def read_with_notes(
+    path: str | os.PathLike[str],
+    drop: Iterable[str | int] | str,
+    missing: str | Number | None,
+    transpose: bool,
+    header: bool | None,
+    names: bool | None,
+    signs: bool,
+    delimiter: str | None,
+    sheet: str | None,
+) -> Reading:
+    for name, choice in (("header", header), ("names", names)):
+        if not isinstance(choice, bool | None):
+            raise TypeError(f"{name} must be True or False, not {brief(choice)}.")
+    file, fill = name_of(path), _fill_value(missing)
     dropped = [str(column) for column in ([drop] if isinstance(drop, str | int) else drop)]
-    if header is None:
-        header = _starts_with_header(lines, dropped, f"{file}, line {lines[0][0]}", names)
-    titles: list[Any] = [cleaned(cell) for cell in lines[0][1]] if header else list(range(len(lines[0][1])))
-    if not (lines := lines[header:]):
-        raise ValueError(
-            f"{file} has a header and no rows: a class needs at least one function. "
-            "If that line holds values, separate them with commas, or with tabs in a .tsv file."
-        )
-
+    table, titles = _below_header(table_at(path, delimiter, sheet), dropped, header, names, file)
+    has_titles = isinstance(titles[0], str)
     kept = _kept_columns(titles, dropped, file)
-    titles, lines = [titles[j] for j in kept], [(number, [cells[j] for j in kept]) for number, cells in lines]
+    table, titles = table.columns(kept), [titles[j] for j in kept]
     if names is None:
-        title = titles[0] if header and titles else None
-        names = has_names([cells for _, cells in lines], f"{file}, first column", title)
-    titles = titles[names:]
-    _check_cells([(number, cells[names:]) for number, cells in lines], titles, file, missing)
-    if missing == "drop":
-        lines = [line for line in lines if Kind.MISSING not in map(kind_of, line[1][names:])]
-        if not lines:
-            raise ValueError(f"{file}: every row has an empty cell. Drop those columns, or fill them with --missing.")
+        names = bool(table.decimal_mark) and _starts_with_names(table, titles, file)
+    if names and not titles:
+        raise ValueError(f"{file} has no column left to hold the names. Drop fewer columns.")
+    check_cells(table.columns(slice(names, None)), titles[names:], file, allow_missing=missing is not None)
+    table = _with_gaps_settled(table, names, missing, fill, file)
 
-    rows = [[fill if value is None else value for _, value in map(meaning, cells[names:])] for _, cells in lines]
-    row_names = [cleaned(cells[0]) for _, cells in lines] if names else None
-    column_names = titles if header else None
+    row_names = table.texts(table.codes[:, 0]) if names else None
+    column_names = titles[names:] if has_titles else None
+    if row_names:
+        _check_last_row(table, row_names[-1], file)
+        table = table.noting("names in the first column").columns(slice(1, None))
+    codes, values = _coded_values(table, fill, signs, file)
     try:
         if transpose:
-            return FunctionClass(zip(*rows, strict=True), points=row_names, names=column_names)
-        return FunctionClass(rows, points=column_names, names=row_names)
+            return Reading(CodedClass(codes.T, values, row_names, column_names), table.notes)
+        return Reading(CodedClass(codes, values, column_names, row_names), table.notes)
     except ValueError as error:
         raise ValueError(f"{file}: {error}") from None
 
@@ -78,42 +98,24 @@ def _fill_value(missing: str | Number | None) -> Number | None:
     return meaning(str(missing))[1]
 
 
-def _read_lines(path: Path, file: str) -> list[Line]:
-    """The rows that are not blank, each with its line number, without the blank columns that spreadsheets leave."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"{file} is too large: the limit is {MAX_BYTES:,} bytes.")
-        with path.open(encoding="utf-8-sig", newline="") as text:
-            delimiter = "\t" if path.suffix.lower() in (".tsv", ".tab") else ","
-            reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
-            lines = []
-            for cells in reader:
-                if any(map(str.strip, cells)):
-                    lines.append((reader.line_num, cells))
-                    check_size(len(lines), len(cells))
-    except OSError as error:
-        raise ValueError(f"Cannot read {file}: {error.strerror}.") from error
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise ValueError(f"{file} is not a table in UTF-8 text ({error}). Save it as CSV UTF-8.") from error
-    if not lines:
-        raise ValueError(f"{file} is empty: a class needs at least one function.")
-    first, width = lines[0][0], len(lines[0][1])
-    for number, cells in lines:
-        if len(cells) != width:
-            raise ValueError(
-                f"{file}, line {number}: the rows are ragged. This one has {count_of(len(cells), 'cell')}, but line "
-                f"{first} has {width}. Give every row one cell for each point, and remove any title or note."
-            )
-    used = [j for j in range(width) if any(cells[j].strip() for _, cells in lines)]
-    return lines if len(used) == width else [(number, [cells[j] for j in used]) for number, cells in lines]
-
-
-def _starts_with_header(lines: list[Line], dropped: list[str], where: str, names: bool | None) -> bool:
-    first = [cleaned(cell) for cell in lines[0][1]]
-    if any(kind_of(name) is Kind.TEXT and name in first for name in dropped):
-        return True
-    kept = [j for j in range(len(first)) if str(j) not in dropped] or [0]
-    return has_header([[cells[j] for j in kept] for _, cells in lines], where, names)
+def _below_header(
+    table: Table, dropped: list[str], header: bool | None, names: bool | None, file: str
+) -> tuple[Table, list[Any]]:
+    """The rows of values, and each column's title or else its position."""
+    first = table.texts(table.codes[0])
+    if header is None and table.decimal_mark:
+        kept = [j for j in range(table.width) if str(j) not in dropped] or [0]
+        header = any(kind_of(name) is Kind.TEXT and name in first for name in dropped) or has_header(
+            table.columns(kept), f"{file}, line {table.lines[0]}", names
+        )
+    if not header:
+        return table.noting("no header"), list(range(table.width))
+    if len(table) == 1:
+        raise ValueError(
+            f"{file} has a header and no rows: a class needs at least one function. "
+            f"If line {table.lines[0]} holds values, correct them, or say what separates them with --delimiter."
+        )
+    return table.noting(f"a header on line {table.lines[0]}").rows(slice(1, None)), first
 
 
 def _kept_columns(titles: Sequence[Any], dropped: list[str], file: str) -> list[int]:
@@ -124,29 +126,55 @@ def _kept_columns(titles: Sequence[Any], dropped: list[str], file: str) -> list[
     return [j for j, title in enumerate(known) if title not in dropped]
 
 
-def _check_cells(lines: list[Line], titles: Sequence[Any], file: str, missing: object) -> None:
-    """Names the first cell that is no value, is empty, or is a word among numbers or a number among words."""
-    kinds = {kind_of(cell) for cell in {cell for _, cells in lines for cell in cells}}
-    first_value = next((kind for _, cells in lines for kind in map(kind_of, cells) if kind in VALUE_KINDS), None)
-    faults = kinds - {first_value} - (set() if missing is None else {Kind.MISSING})
-    for number, cells in lines if faults else ():
-        for title, cell in zip(titles, cells, strict=True):
-            if kind_of(cell) in faults:
-                name = f'"{printable(title)}"' if isinstance(title, str) else title
-                raise ValueError(f"{file}, line {number}, column {name}: {_fault(cell, name, first_value)}")
-
-
-def _fault(cell: str, column: object, first_value: Kind | None) -> str:
-    text = cleaned(cell)
-    if kind_of(cell) is Kind.MISSING:
-        return (
-            f"the cell is {f'{text!r}, a missing value' if text else 'empty'}. Use --missing drop to skip such rows, "
-            f'or --missing {"n" if first_value is Kind.WORD else 0} to fill them in (missing="drop" or a value).'
+def _starts_with_names(table: Table, titles: Sequence[Any], file: str) -> bool:
+    title = titles[0] if titles and isinstance(titles[0], str) else None
+    names = has_names(table, f"{file}, first column from line {table.lines[0]}", title)
+    for other in (str(title) for title in titles[1:] if str(title).lower() in ID_TITLES):
+        raise ValueError(
+            f"{file}: the column {brief(other)} may hold names or values. Leave it out with --drop {brief(other)}, "
+            f"or keep it with --{'no-' * (not names)}names."
         )
-    if kind_of(cell) is Kind.TEXT:
-        problem = "is not a number, y/n, yes/no or true/false"
-    else:
-        problem = "mixes numbers with yes/no words, which stand for ±1"
-    if ";" in text or "\t" in text:
-        return f"{brief(text)} {problem}. Separate cells with commas, or with tabs in a .tsv file."
-    return f"{brief(text)} {problem}. Correct it, or leave the column out with --drop {column} (drop=[{column}])."
+    return names
+
+
+def _with_gaps_settled(table: Table, names: bool, missing: object, fill: Number | None, file: str) -> Table:
+    is_gap = table.kinds[table.codes[:, names:]] == Kind.MISSING
+    if not is_gap.any():
+        return table
+    if fill is None:
+        is_whole = ~is_gap.any(axis=1)
+        if not is_whole.any():
+            raise ValueError(f"{file}: every row has an empty cell. Drop those columns, or fill them with --missing.")
+        return table.noting(f"skipped {count_of(int((~is_whole).sum()), 'row')} with an empty cell").rows(is_whole)
+    for line in table.lines[is_gap.all(axis=1) & names][:1]:
+        raise ValueError(f'{file}, line {line}: the row has a name and no values. If it is a note, begin it with "# ".')
+    if kind_of(str(missing)) is Kind.WORD:
+        used = table.used(table.codes[:, names:])
+        if any(table.values[code] not in (-1, 1) for code in used[table.kinds[used] == Kind.NUMBER]):
+            raise ValueError(f"{file} holds numbers, and {missing} stands for {fill}. Give --missing a number.")
+    return table.noting(f"filled {count_of(int(is_gap.sum()), 'empty cell')} with {show(fill)}")
+
+
+def _check_last_row(table: Table, name: str, file: str) -> None:
+    if name.lower().rstrip(":") in SUMMARY_NAMES:
+        raise ValueError(
+            f"{file}, line {table.lines[-1]}: the row {brief(name)} may add up the others. "
+            "Remove it, or rename it if it is a function."
+        )
+
+
+def _coded_values(table: Table, fill: Number | None, signs: bool, file: str) -> tuple[Any, list[Any]]:
+    """The table's own values, and each cell's index among them."""
+    used = table.used(table.codes)
+    values: list[Any] = list(map(table.values.__getitem__, used.tolist()))
+    for index in np.flatnonzero(table.kinds[used] == Kind.MISSING):
+        values[index] = fill
+    if signs and not all(value in (-1, 1) for value in values):
+        if not all(value in (0, 1) for value in values):
+            raise ValueError(
+                f"--signs is for a table of 0 and 1, and {file} has the values {show_labels(values)}. Leave it out."
+            )
+        values = [2 * value - 1 for value in values]
+    indices = np.zeros(len(table.kinds), table.codes.dtype)
+    indices[used] = np.arange(len(used))
+    return indices[table.codes], values

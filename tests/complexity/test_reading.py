@@ -1,8 +1,16 @@
+import datetime
+import io
+import pickle
+import random
+import sys
 from fractions import Fraction
 
+import numpy as np
+import openpyxl
 import pytest
 
-from complexity import read_class
+from complexity import FunctionClass, read_class, sequential_rademacher
+from tests.support.command import treegame
 
 SIGNS = ((1, -1, 1), (-1, -1, 1))
 BITS = ((1, 0, 1), (0, 0, 1), (0, 1, 0))
@@ -106,3 +114,197 @@ def test_bad_files(read, text, options, message):
 def test_a_missing_file(tmp_path):
     with pytest.raises(ValueError, match=r"Cannot read .*nowhere.csv"):
         read_class(tmp_path / "nowhere.csv")
+
+
+def workbook(*sheets, corner=(1, 1), hidden=()):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for index, rows in enumerate(sheets):
+        sheet = book.create_sheet(f"S{index}")
+        sheet.sheet_state = "hidden" if index in hidden else "visible"
+        for i, row in enumerate(rows, corner[0]):
+            for j, cell in enumerate(row, corner[1]):
+                sheet.cell(i, j, cell)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def short(value):
+    return repr(value[:4] if isinstance(value, bytes) else value)[:20]
+
+
+def npy(rows, dtype=None):
+    np.save(content := io.BytesIO(), np.array(rows, dtype))
+    return content.getvalue()
+
+
+@pytest.mark.parametrize("delimiter", [",", ", ", ";", " ; ", "\t", " ", "   ", "|"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_every_way_of_saving_gives_the_table_that_was_saved(read, delimiter, encoding):
+    rng = random.Random(delimiter + encoding)
+    for _ in range(25):
+        spellings = rng.choice([{1: "1", -1: "-1"}, {1: "Yes", -1: "no"}, {Fraction(1, 4): "0.25", -3: "-3.0"}])
+        if delimiter.strip(" ") in (";", "\t"):
+            spellings = {value: text.replace(".", ",") for value, text in spellings.items()}
+        size, width = rng.randint(2, 6), rng.randint(2, 5)
+        rows = tuple(tuple(rng.choices(list(spellings), k=width)) for _ in range(size))
+        points = rng.choice([None, tuple(f"é{j}" for j in range(width))])
+        names = rng.choice([None, tuple(f"Größe{i}" for i in range(size))])
+        cells = [[*(names[i : i + 1] if names else ()), *map(spellings.get, row)] for i, row in enumerate(rows)]
+        quote = rng.choice(["", '"', "'"])
+        lines = [["who"] * bool(names) + list(points), *cells] if points else cells
+        lines = [delimiter.join(quote + cell + quote for cell in line) for line in lines]
+        titles = rng.choice([[], ["Votes", ""], ["Votes" + delimiter * (len(cells[0]) - 1)], ["# made on 1,2;3"]])
+        lines.insert(rng.randint(0, len(lines)), rng.choice(["", " ", delimiter * width]))
+        text = rng.choice(["\n", "\r\n", "\r"]).join(titles + lines + rng.choice([[], [""], ["", ""]]))
+        F = read(text.encode(encoding), name="class.txt")
+        assert (F.rows, F.points, F.names) == (rows, points or tuple(range(width)), names), text
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "101\n001\n010\n",
+        "My class\n\n101 \r\n001\r\n010",
+        "f 101\ng 001\nh 010",
+        "name,bits\nf,101\ng,001\nh,010",
+        "sep=;\na;b;c\n1;0;1\n0;0;1\n0;1;0",
+        "Votes, 1984\nExported by hand\n1;0;1\n0;0;1\n0;1;0",
+        "1,0,1,\n0,0,1\n0,1,0,,\n# the end",
+        "  1  0  1\n  0  0  1 \n  0  1  0\n",
+        '"V1" "V2" "V3"\n"1" 1 0 1\n"2" 0 0 1\n"3" 0 1 0',
+        'who,"a;b","two\nlines",c\n"x;y",1,0,1\n"O\'Neil; P",0,0,1\n"z;",0,1,0',
+        workbook(BITS),
+        workbook(
+            [["Votes"], [], ["who", "a", "b", "c"], ["f", 1, "0", 1.0], ["g", 0, 0, 1], ["h", 0, 1, 0]], corner=(3, 2)
+        ),
+        workbook([], BITS, [[7]], hidden=[2]),
+        workbook([["101"], ["001"], ["010"]]),
+        npy(BITS),
+        npy(BITS, bool),
+        npy(BITS, ">f4"),
+        npy(BITS, str),
+    ],
+    ids=short,
+)
+def test_formats_from_a_file_and_from_standard_input(read, content, monkeypatch):
+    F = read(content, name="class")
+    assert F.rows == BITS and F.values == (0, 1) and {type(value) for value in F.values} == {int}
+    piped = io.BytesIO(content.encode() if isinstance(content, str) else content)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(piped))
+    assert read_class("-", signs=True).rows == tuple(tuple(2 * bit - 1 for bit in row) for row in BITS)
+
+
+def test_typed_numbers_are_exact_and_floats_stay_floats(read):
+    assert read(workbook([[0.1, "1/3"], [1e-7, "0,5"]])).rows == (
+        (Fraction(1, 10), Fraction(1, 3)),
+        (Fraction(1, 10**7), Fraction(1, 2)),
+    )
+    assert read(workbook([[True, False], [False, False]])).rows == ((1, -1), (-1, -1))
+    assert read("1,250;2\n1,125;2").rows == read("1,250\t2,0\n1,125\t2").rows == read("1.25;2\n1.125;2").rows
+    floats = read(npy([[0.1, np.nan], [2, 3]]), missing=0)
+    assert floats.rows == ((0.1, 0), (2, 3)) and not sequential_rademacher(floats, 1).exact
+    assert read(npy([[1, 2, 3], [0, 1, 0]])).rows == ((1, 2, 3), (0, 1, 0))
+
+
+@pytest.mark.parametrize("extra", ["7", "1e999", "-1e999"])
+def test_a_class_from_a_file_equals_one_from_rows(read, extra):
+    """Some of these values differ, and round to one float."""
+    spellings = ["1/3", "0.3333333333333333", "0.33333333333333333", "2/6", "0.5", "1/2", "-0.0", "0", extra]
+    rng = random.Random(0)
+    cells = [rng.choices(spellings, k=2) for _ in range(60)]
+    F = read("\n".join(map(",".join, cells)), header=False, names=False)
+    G = FunctionClass([map(Fraction, row) for row in cells])
+    assert (F, F.values, F.distinct(), F.codes.tolist()) == (G, G.values, G.distinct(), G.codes.tolist())
+    assert pickle.loads(pickle.dumps(F)) == G and F.at(1) == G.at(1)
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "option", "rows"),
+    [
+        (workbook(BITS, SIGNS), "'S0', 'S1'.*--sheet", {"sheet": "S1"}, SIGNS),
+        ("1:0:1\n0:0:1\n0:1:0", "line 2.*--delimiter", {"delimiter": ":"}, BITS),
+        ("f\t1 0 1\ng\t0 0 1\nh\t0 1 0", "--delimiter", {"delimiter": "space"}, BITS),
+        ("01,1,0,1\n02,0,0,1\n03,0,1,0", "line 1, column 0.*--names", {"names": True}, BITS),
+        ("2001,2002,2003\n.5,1,2\n1,1,1", "line 1.*--header", {"header": True}, ((0.5, 1, 2), (1, 1, 1))),
+        ("ID,a\n7,.5\n3,4", "first column.*--names", {"names": True}, ((0.5,), (4,))),
+        ("a,id\n1,7\n0,3", "--drop 'id'", {"drop": "id"}, ((1,), (0,))),
+        ("f,1,0\nf,0,0", "line 1, column 0.*--names", {"names": True}, ((1, 0), (0, 0))),
+    ],
+    ids=short,
+)
+def test_more_doubts_and_what_settles_them(read, content, message, option, rows):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+    assert read(content, **option).rows == rows
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("0110\n011\n1001", {}, "line 2: '011' is not 4 bits"),
+        ("01l0\n0111\n1001", {}, "line 1: '01l0' is not 4 bits"),
+        ("0110\n0121\n1001", {}, "line 2: '0121' is not 4 bits"),
+        ("0110 1001\n0011 1100", {}, "line 1"),
+        ("alice,1\nbob,1,0,1,1\ncarol,0,0,1,1", {}, "ragged"),
+        ("1;0;1\n1,0,1\n0,0,1", {}, "ragged"),
+        ("y;n;y\ny,n,y\nn,n,y", {}, "ragged"),
+        ("a\tb\n1,250\t2\n3\t4", {}, 'line 2, column "a": 1,250 may be a decimal'),
+        ("a;b\n0,5;1.250\n3;4", {}, 'line 2, column "b": 1.250 may be a decimal'),
+        ('f,1,0\n"g,1,1\nh",0,0', {}, "line 2: a quote"),
+        ("f,1,0\ng,1,1\nTotal,2,1", {}, "line 3.*add up"),
+        ("f,1,0\ng,1,1\nSource: a survey,,", {"missing": 0}, "line 3.*a note"),
+        ("a,b\n1,0\n0,", {"missing": "n"}, "Give --missing a number"),
+        ("1,2\n1,1", {"signs": True}, "--signs is for"),
+        ("1,0", {"sheet": "S0"}, "not an xlsx"),
+        ("1,0", {"delimiter": "::"}, "one character"),
+        (workbook([["a", "b"], [1, datetime.date(2024, 1, 2)]], corner=(4, 3)), {}, 'line 5, column "b".*into a date'),
+        (workbook([["a", "b"], [1, "#DIV/0!"], [1, 1]]), {}, 'line 2, column "b"'),
+        (workbook([]), {}, "is empty"),
+        (workbook(BITS), {"sheet": "T"}, "no sheet 'T'"),
+        (workbook(BITS)[:900], {}, "not a whole xlsx"),
+        (npy([1, 0]), {}, "two-dimensional"),
+        (npy([[1j]]), {}, "real numbers"),
+        (npy([[1, np.inf]]), {}, "line 1, column 1"),
+        (npy([[1, np.nan]]), {}, "missing"),
+        (npy([[None]]), {}, "array of numbers"),
+        (npy(BITS)[:-5], {}, "not a whole array"),
+        (b"\x89PNG\r\n\x1a\n\0\0", {}, "is not text"),
+    ],
+    ids=short,
+)
+def test_what_would_be_misread_is_refused(read, content, options, message):
+    with pytest.raises(ValueError, match=message):
+        read(content, **options)
+
+
+def test_limits(read, tmp_path):
+    with pytest.raises(ValueError, match="2,000,000 lines"):
+        read("1\n" * 2_000_001)
+    with pytest.raises(ValueError, match="50,000,000 cells"):
+        read("1\n" * 1000 + "1," * 60_000)
+    with pytest.raises(ValueError, match="reaches to XFD1000000"):
+        read(workbook([[1]], corner=(1_000_000, 16_384)))
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(500_000_001)
+    with pytest.raises(ValueError, match="500,000,000 bytes"):
+        read_class(tmp_path / "huge.csv")
+
+
+def test_the_command_says_what_it_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bits.csv").write_text("Votes\nwho;a;b\nf;1;0\ng;1;0\nh;;1\ni;0;1")
+    plain, signed = (treegame(f"rademacher bits.csv -n 1 --missing drop --json {flag}") for flag in ("", "--signs"))
+    for part in ("3 functions, 2 distinct, on 2 points", "'Votes' on line 1", "header on line 2", "skipped 1 row"):
+        assert part in plain.err
+    assert "--signs" in plain.err and "--signs" not in signed.err
+    assert (plain.json["value"], signed.json["value"]) == ("1/2", 1)
+
+
+@pytest.mark.parametrize("last_row", ["0,1", "0,", "0,\x1b[2Jx"])
+def test_names_cannot_steer_the_terminal(tmp_path, monkeypatch, last_row):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "odd.csv").write_text(f"\x1b[2Jtitle\n\x1b[31ma,\x1b]0;b\x07\n1,0\n1,1\n0,0\n{last_row}")
+    for line in ("dimensions odd.csv", "rademacher odd.csv -n 2", "play odd.csv -n 2 --learner minimax"):
+        run = treegame(line)
+        assert "\\x1b" in run.out + run.err and not {"\x1b", "\x07"} & set(run.out + run.err)

@@ -1,0 +1,69 @@
+"""The first cell of a table that is wrong or doubtful, with what to do about it."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from complexity.classes.cells import VALUE_KINDS, Kind, cleaned
+from complexity.classes.tables import Table
+from complexity.common.wording import brief, printable
+
+_GROUPED = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing: bool) -> None:
+    """Each cell must be a value, and numbers must not mix with words, which stand for ±1."""
+    kinds = table.kinds[table.codes]
+    is_value = kinds <= max(VALUE_KINDS)
+    first_kind = Kind(kinds.flat[is_value.argmax()]) if is_value.any() else Kind.NUMBER
+    is_fault = (table.kinds != first_kind) & ~((table.kinds == Kind.MISSING) & allow_missing)
+    is_fault[_with_doubtful_marks(table)] = True
+    faults = is_fault[table.codes]
+    if faults.any():
+        row, column = np.unravel_index(faults.argmax(), faults.shape)
+        title, code = titles[column], table.codes[row, column]
+        name = f'"{printable(title)}"' if isinstance(title, str) else title
+        problem = _problem(cleaned(str(table.spellings[code])), Kind(table.kinds[code]), first_kind, title, not column)
+        raise ValueError(f"{file}, line {table.lines[row]}, column {name}: {problem}")
+
+
+def _with_doubtful_marks(table: Table) -> list[int]:
+    """The codes of numbers such as 1,250, unless other cells or the format show that the mark is the decimal one."""
+    used = table.used(table.codes)
+    numbers = used[table.kinds[used] == Kind.NUMBER].tolist() if table.decimal_mark else []
+    if table.decimal_mark != "," and not any("," in table.spellings[code] for code in numbers):
+        return []
+    grouped: dict[int, str] = {}
+    decimal_marks = set()
+    for code in numbers:
+        text = cleaned(table.spellings[code])
+        mark = "," if "," in text else "."
+        if _GROUPED.fullmatch(text):
+            grouped[code] = mark
+        elif mark in text:
+            decimal_marks.add(mark)
+    return [code for code, mark in grouped.items() if {mark} != (decimal_marks or {table.decimal_mark})]
+
+
+def _problem(text: str, kind: Kind, first_kind: Kind, title: Any, is_first_column: bool) -> str:
+    if kind is Kind.MISSING:
+        return (
+            f"the cell is {f'{text!r}, a missing value' if text else 'empty'}. Use --missing drop to skip such rows, "
+            f'or --missing {"n" if first_kind is Kind.WORD else 0} to fill them in (missing="drop" or a value).'
+        )
+    if kind is first_kind:
+        return f"{text} may be a decimal or have a thousands mark. Write {text}0, or {re.sub('[.,]', '', text)}."
+    if kind is Kind.TEXT:
+        problem = f"{brief(text)} is not a number, y/n, yes/no or true/false"
+    else:
+        problem = f"{brief(text)} mixes numbers with yes/no words, which stand for ±1"
+    if text.endswith("(a date)"):
+        return f"{problem}. A spreadsheet turns a typed 1/2 into a date: write 0.5, or format the cells as text."
+    if re.search(r"[\d\s][;,|:\s]+[-\d]|[;\t]", text):
+        return f"{problem}. Correct it, or say what separates the cells with --delimiter (delimiter=...)."
+    flag = f'"{title}"' if re.fullmatch(r"[^\W\d][\w .-]*", str(title)) else shlex.quote(printable(title))
+    cure = f"Correct it, or leave the column out with --drop {flag} (drop=[{brief(title)}])."
+    return f"{problem}. {cure}" + " If it holds names, give --names." * is_first_column

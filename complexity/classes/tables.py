@@ -1,0 +1,156 @@
+"""A file's cells as a grid of codes. Each different spelling is read once, however often it occurs."""
+
+from __future__ import annotations
+
+import array
+import collections
+import dataclasses
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from complexity.classes.cells import VALUE_KINDS, Kind, cleaned, is_prose, meaning
+from complexity.classes.function_class import MAX_CELLS
+from complexity.common.numbers import Number
+from complexity.common.wording import brief, count_of
+
+MAX_LINES = 2_000_000
+MAX_SPELLINGS = 12_000_000
+MAX_TITLES = 100
+
+Line = tuple[int, Sequence[str]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Table:
+    codes: Any
+    """For each cell, an index into `spellings`, `kinds` and `values`."""
+    lines: Any
+    spellings: Sequence[Any]
+    kinds: Any
+    values: Sequence[Number | None]
+    notes: tuple[str, ...] = ()
+    decimal_mark: str = "."
+    """The one that the format suggests, or "" for an array, which holds numbers and no text."""
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def rows(self, chosen: Any) -> Table:
+        return dataclasses.replace(self, codes=self.codes[chosen], lines=self.lines[chosen])
+
+    def columns(self, chosen: Any) -> Table:
+        return dataclasses.replace(self, codes=self.codes[:, chosen])
+
+    def noting(self, *notes: str) -> Table:
+        return dataclasses.replace(self, notes=(*self.notes, *notes))
+
+    def texts(self, codes: Any) -> list[str]:
+        return [cleaned(str(self.spellings[code])) for code in codes.tolist()]
+
+    def are_names(self, codes: Any) -> bool:
+        """Whether no cell is a value, or digits such as 0110 that may be an id or bits."""
+        return bool((self.kinds[codes] == Kind.TEXT).all()) and not all(map(str.isdigit, self.texts(codes)))
+
+    def used(self, codes: Any) -> Any:
+        """The different codes among these."""
+        is_used = np.zeros(len(self.kinds), bool)
+        is_used[codes] = True
+        return np.flatnonzero(is_used)
+
+
+def check_extent(lines: int, cells: int, file: str) -> None:
+    if lines > MAX_LINES or cells > MAX_CELLS:
+        raise ValueError(f"{file} is too large: the limits are {MAX_LINES:,} lines and {MAX_CELLS:,} cells.")
+
+
+def table_of(lines: Iterable[Line], file: str) -> Table:
+    """Without the empty rows and columns that spreadsheets leave, and without the titles above the table."""
+    table, lengths = _coded(lines, file)
+    is_blank = table.kinds == Kind.MISSING
+    for code in np.flatnonzero(is_blank).tolist():
+        is_blank[code] = not table.spellings[code].strip()
+    is_filled = ~is_blank[table.codes]
+    reaches = table.width - is_filled[:, ::-1].argmax(axis=1)
+
+    start = _count_titles(table, lengths, reaches)
+    if start and _lacks_its_corner(table, start, lengths):
+        start -= 1
+        for cells in (table.codes, is_filled):
+            cells[start] = np.roll(cells[start], 1)
+        lengths[start] += 1
+        reaches[start] += 1
+    for row in start + np.flatnonzero((lengths[start:] < reaches[start]) | (reaches[start:] > lengths[start]))[:1]:
+        raise ValueError(
+            f"{file}, line {table.lines[row]}: the rows are ragged. This one has "
+            f"{count_of(int(lengths[row]), 'cell')}, but line {table.lines[start]} has {lengths[start]}. Give every "
+            'row one cell for each point, begin a note with "# ", or say with --delimiter what separates the cells.'
+        )
+    return without_titles(table, start).columns(is_filled[start:].any(axis=0))
+
+
+def without_titles(table: Table, count: int) -> Table:
+    titles = (" ".join(filter(None, table.texts(row))) for row in table.codes[:count])
+    notes = (
+        f"skipped the title {brief(title)} on line {line}" for line, title in zip(table.lines, titles, strict=False)
+    )
+    return table.noting(*notes).rows(slice(count, None))
+
+
+def _coded(lines: Iterable[Line], file: str) -> tuple[Table, Any]:
+    """The lines that are not blank, padded to one length with code 0, and their own lengths."""
+    code_of: dict[str, int] = collections.defaultdict(itertools.count(1).__next__, {"": 0})
+    cells, numbers, lengths, width = array.array("I"), array.array("I"), array.array("I"), 0
+    for number, line in lines:
+        if any(map(str.strip, line)):
+            numbers.append(number)
+            lengths.append(len(line))
+            width = max(width, len(line))
+            check_extent(number, len(numbers) * width, file)
+            cells.extend(map(code_of.__getitem__, line))
+            if len(code_of) > MAX_SPELLINGS:
+                raise ValueError(f"{file} has more than {MAX_SPELLINGS:,} different values, the limit. Round them.")
+    if not numbers:
+        raise ValueError(f"{file} is empty: a class needs at least one function.")
+    spellings = list(code_of)
+    del code_of
+    codes = np.zeros((len(numbers), width), np.min_scalar_type(len(spellings)))
+    codes[np.arange(width) < np.array(lengths)[:, None]] = np.frombuffer(cells, np.uintc)
+    kinds, values = bytearray(), []
+    for kind, value in map(meaning, spellings):
+        kinds.append(kind)
+        values.append(value)
+    return Table(codes, np.array(numbers), spellings, np.array(kinds), values), np.array(lengths, int)
+
+
+def _count_titles(table: Table, lengths: Any, reaches: Any) -> int:
+    """A title is words that do not span the table. A line that could be a function cut short is never one."""
+    body = slice(len(table) // 2, None)
+    reach, length = reaches[body].max(), lengths[body].max()
+    margin = np.flatnonzero(table.codes[-1])[0]
+    has_names = table.kinds[table.codes[-1, margin]] == Kind.TEXT
+    for row, codes in enumerate(table.codes[: min(len(table) - 1, MAX_TITLES)]):
+        spans = lengths[row] >= reach and reach < 2 * reaches[row] <= 2 * length
+        has_values = np.isin(table.kinds[codes], VALUE_KINDS).any()
+        texts = [text for text in table.texts(codes) if text]
+        is_header = len(texts) == length - 1 > 1 and not has_values
+        if spans or (has_names and has_values) or not (is_header or (texts and is_prose(texts[0]))):
+            return row
+    return min(len(table) - 1, MAX_TITLES)
+
+
+def _lacks_its_corner(table: Table, start: int, lengths: Any) -> bool:
+    """R and pandas write a header with nothing at all above the names, which are words or a count."""
+    margin = table.codes[start:, 0]
+    is_count = len(margin) > 2 and any(
+        table.texts(margin) == list(map(str, range(first, first + len(margin)))) for first in (0, 1)
+    )
+    is_named = is_count or (table.kinds[margin] == Kind.TEXT).all()
+    has_values = np.isin(table.kinds[table.codes[start, 1:]], VALUE_KINDS).any()
+    return bool(lengths[start - 1] == lengths[start] - 1 > 1 and is_named and has_values)

@@ -1,0 +1,73 @@
+"""A table from delimited text."""
+
+import codecs
+import csv
+import dataclasses
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from complexity.classes.tables import Line, Table, check_extent, table_of
+from complexity.common.wording import brief
+
+# In order of preference, since a comma may be a decimal mark, and a space may be stray.
+DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
+
+_COMMENT = re.compile(r'\s*"?#(?: |#|$)')
+
+
+def delimiter_from(given: Any) -> str | None:
+    delimiter = {name: mark for mark, name in DELIMITERS.items()}.get(given, given) if isinstance(given, str) else given
+    if delimiter is None or (isinstance(delimiter, str) and len(delimiter) == 1 and delimiter not in '"\r\n'):
+        return delimiter
+    raise ValueError(f"delimiter must be one character or one of {', '.join(DELIMITERS.values())}, not {brief(given)}.")
+
+
+def text_table(content: bytes, file: str, delimiter: str | None) -> Table:
+    check_extent(max(content.count(b"\n"), content.count(b"\r")), max(map(content.count, b",;")), file)
+    # A comment becomes an empty line, so that the others keep their numbers.
+    lines = ["\n" if _COMMENT.match(line) else line for line in io.StringIO(_decoded(content, file), newline=None)]
+    delimiter = delimiter or _sniffed(lines)
+    table = table_of(_split(lines, delimiter, file), file)
+    how = f"{DELIMITERS.get(delimiter, brief(delimiter))}-separated text" if table.width > 1 else "text"
+    return dataclasses.replace(table, notes=(how, *table.notes), decimal_mark="," if delimiter == ";" else ".")
+
+
+def _decoded(content: bytes, file: str) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    if content in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return ""  # It would log a warning.
+    # It obeys a byte-order mark, or else takes the first of these that fits. Statistical guesses misread short tables.
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    if text is None or "\0" in text:
+        raise ValueError(f"{file} is not text, an xlsx workbook or an .npy array. Save it as CSV UTF-8.")
+    return text
+
+
+def _sniffed(lines: list[str]) -> str:
+    """The sniffer sees one row from the body, without its quoted text: a title or a quote would mislead it."""
+    filled = [line for line in lines if line.strip()] or [""]
+    sample = re.sub(r'"[^"]*"|["\']', "_", filled[2 * len(filled) // 3][:10_000]).strip(" \n")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(DELIMITERS)
+    try:
+        return sniffer.sniff(sample, "".join(DELIMITERS)).delimiter
+    except csv.Error:
+        return ","  # There is one column.
+
+
+def _split(lines: list[str], delimiter: str, file: str) -> Iterator[Line]:
+    tidy = (line.replace("\t", " ").replace("\xa0", " ").strip() for line in lines) if delimiter == " " else lines
+    reader = csv.reader(tidy, delimiter=delimiter, skipinitialspace=True)
+    number = 1
+    try:
+        for cells in reader:
+            # An unclosed quote would take the rows below it into one name.
+            if reader.line_num > number and any(delimiter in cell and "\n" in cell for cell in cells):
+                raise csv.Error("a quote runs on over several rows")
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise ValueError(f"{file}, line {number}: {error}. Close each quote, and separate the cells.") from None
