@@ -1,0 +1,190 @@
+"""Ask one question over a grid of classes, horizons and constants, into a file from which a rerun resumes."""
+
+import argparse
+import collections
+import contextlib
+import functools
+import math
+import os
+import shlex
+from collections.abc import Iterable
+from concurrent.futures import BrokenExecutor
+from decimal import ROUND_CEILING, ROUND_FLOOR
+from typing import Any
+
+from adversary.cli.class_option import add_class, classes_from
+from adversary.cli.options import VARIABLES, add_game, add_randomized, count, game_from, number, numbers
+from adversary.cli.output import Status, tell
+from adversary.cli.sweep_questions import GAME, QUESTIONS, answer, digest_of_file
+from adversary.cli.user_files import is_reference, load_reference
+from complexity import Budget, FunctionClass, Undecided, sweep
+from complexity.common.numbers import Number, show_end, show_with_decimal
+from complexity.common.wording import brief, count_of, printable
+from complexity.phi.formulas import Formula
+from complexity.sweeps.grid import MAX_GRID, describe
+from complexity.sweeps.outcomes import OUTCOME, STATUSES, Row
+from complexity.sweeps.spelling import spelled
+
+NAME = "sweep"
+EXAMPLE = "rademacher thresholds:7 intervals:4 -n 1..10 --out values.csv"
+
+MAX_WORKERS = 1024
+_DEFAULTS = {"game": "prediction", "low": 0, "high": 100, "each_once": False, "anytime": False, "statistical": False}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("question", choices=QUESTIONS, metavar="QUESTION", help=", ".join(QUESTIONS))
+    add_class(parser, several=True)
+    parser.add_argument("-n", type=_horizons, action="extend", metavar="LIST", help="the rounds, as 4,8,16 or 1..12")
+    parser.add_argument("-c", type=numbers, action="extend", metavar="LIST", help="for check: values of c, as 1/2,1")
+    parser.add_argument("--out", required=True, metavar="FILE", help="a .csv or .jsonl file, to create or resume")
+    parser.add_argument("--retry", action="store_true", help="run failed and open cells again")
+    parser.add_argument("--seconds", type=number, help="stop each cell after this long, with a true bracket")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--workers", type=count, metavar="K", help="how many local processes; default: 1")
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
+    add_game(parser, rounds=None)
+    group = parser.add_argument_group("the question")
+    group.add_argument("--phi", help="for check and smallest-constant, as in those commands")
+    group.add_argument("--anytime", action="store_true", help="Φ must hold after every round t")
+    group.add_argument("--low", type=number, help="for smallest-constant: the least c to try; default: 0")
+    group.add_argument("--high", type=number, help="for smallest-constant: the largest c to try; default: 100")
+    group.add_argument("--width", type=number, help="a bracket this narrow is enough")
+    group.add_argument("--statistical", action="store_true", help="for rademacher: the points are fixed in advance")
+    add_randomized(parser, default=None, help_default="yes, except for opt")
+    parser.set_defaults(**_DEFAULTS)
+
+
+def run(options: argparse.Namespace) -> int:
+    title, classes = _title(options), classes_from(options, options.source)
+    _check_game(options, classes.values())
+    _check_phi(options)
+    grid = {"class": classes} | {axis: values for axis in "nc" if (values := getattr(options, axis))}
+    settings = argparse.Namespace(**vars(options) | {"run": None, "n": None, "c": None, "phi_digest": None})
+    settings.budget = _budget(options)
+    if options.phi and is_reference(options.phi):
+        # A cluster's workers start in other folders.
+        settings.phi, settings.phi_digest = os.path.abspath(options.phi), digest_of_file(options.phi)
+        title += f" {settings.phi_digest}"
+    question = functools.partial(answer, settings)
+    try:
+        with _executor(options) as executor:
+            rows = sweep(
+                question, grid, options.out, executor=executor, retry=options.retry, title=title, progress=_show
+            )
+    except KeyboardInterrupt:
+        raise KeyboardInterrupt("The finished rows are saved. Run the same command to resume.") from None
+    except BrokenExecutor as error:
+        raise Undecided(error) from None
+    counts = collections.Counter(row["status"] for row in rows)
+    summary = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
+    print(f"{count_of(len(rows), 'cell')} in {printable(options.out)}: {summary}.")
+    if counts["done"] == len(rows):
+        return Status.YES
+    print("Add --retry to run the open and failed ones again.")
+    return Status.UNDECIDED
+
+
+def _horizons(text: str) -> list[int]:
+    horizons: list[int] = []
+    for part in text.split(","):
+        first, dots, last = part.partition("..")
+        low, high = count(first), count(last if dots else first)
+        if not 0 <= high - low < MAX_GRID - len(horizons):
+            raise argparse.ArgumentTypeError(f"{brief(part)} must rise, as in 1..12, within {MAX_GRID:,} values")
+        horizons += range(low, high + 1)
+    return horizons
+
+
+def _title(options: argparse.Namespace) -> str:
+    """The question with each option that is not at its default, so that a later option changes no old title."""
+    own = QUESTIONS[options.question].settings
+    words = [options.question]
+    for name in dict.fromkeys([*own, *(name for question in QUESTIONS.values() for name in question.settings)]):
+        value, flag = getattr(options, name), name.replace("_", "-")
+        if value == _DEFAULTS.get(name):
+            continue
+        if name not in own:
+            raise ValueError(f"--{flag} has no meaning for {options.question}. Leave it out.")
+        words.append(f"--{'no-' * (value is False)}{flag}")
+        if not isinstance(value, bool):
+            text = ",".join(map(spelled, value if isinstance(value, tuple) else [value]))
+            words.append(shlex.quote("".join(text.split())))
+    return " ".join(words)
+
+
+def _check_game(options: argparse.Namespace, classes: Iterable[FunctionClass]) -> None:
+    """Options that suit no class are bad input. Those that suit only some give failed cells."""
+    if options.question == "rademacher" and not options.n:
+        raise ValueError("Give -n, the rounds, as in -n 1..12.")
+    if set(GAME) <= set(QUESTIONS[options.question].settings):
+        errors = []
+        for F in classes:
+            try:
+                game_from(options, F, min(options.n) if options.n else None)
+                return
+            except ValueError as error:
+                errors.append(error)
+        raise errors[0]
+
+
+def _check_phi(options: argparse.Namespace) -> None:
+    names: set[str] = set()
+    if "phi" in QUESTIONS[options.question].settings:
+        if options.phi is None:
+            raise ValueError(f'{options.question} needs a bound. Give one, as in --phi "best + c*sqrt(n)".')
+        if is_reference(options.phi):
+            load_reference(options.phi)
+        else:
+            names = Formula(options.phi, VARIABLES).names
+            if options.question == "smallest-constant" and "c" not in names:
+                raise ValueError('The formula has no c to look for. Write it as in "best + c*sqrt(n)".')
+    if bool(options.c) != (options.question == "check" and "c" in names):
+        raise ValueError("Give -c when the question is check and its formula uses c, and only then.")
+
+
+def _budget(options: argparse.Namespace) -> Budget:
+    """Local workers share the memory that one solve would get. A cluster's workers each look at their own machine."""
+    import psutil
+
+    memory = None if options.scheduler else psutil.virtual_memory().available / 2 / (options.workers or 1)
+    return Budget(seconds=options.seconds, memory=memory)
+
+
+def _executor(options: argparse.Namespace) -> contextlib.AbstractContextManager[Any]:
+    if options.scheduler is None:
+        from complexity.sweeps.processes import Processes
+
+        if options.workers is not None and not 1 <= options.workers <= MAX_WORKERS:
+            raise ValueError(f"--workers must be from 1 to {MAX_WORKERS:,}, not {options.workers}.")
+        return Processes(options.workers or 1)
+    try:
+        import distributed
+    except ImportError:
+        raise ValueError('--scheduler needs Dask. In a clone of treegame, run: pip install ".[cluster]"') from None
+    try:
+        client = distributed.Client(options.scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ValueError(
+            f"Cannot reach a Dask scheduler at {printable(options.scheduler)} ({error}). "
+            "Give the address that `dask scheduler` prints."
+        ) from None
+    if not client.nthreads():
+        tell("The cluster has no workers yet. Waiting for one.")
+    return client  # type: ignore[no-any-return]
+
+
+def _show(row: Row) -> None:
+    cell = describe({name: label for name, label in row.items() if name not in OUTCOME})
+    tell(f"{cell}: {_finding(row)}")
+
+
+def _finding(row: Row) -> str:
+    if row["error"]:
+        return f"{row['status']}, {row['error']}"
+    verdict = f"{row['verdict']}, slack " if row["verdict"] else ""
+    if row["value"] is not None:
+        return verdict + show_with_decimal(row["value"]) + " (in floats)" * (not row["exact"])
+    lower: Number = -math.inf if row["lower"] is None else row["lower"]
+    upper: Number = math.inf if row["upper"] is None else row["upper"]
+    return f"{verdict}in [{show_end(lower, ROUND_FLOOR)}, {show_end(upper, ROUND_CEILING)}]"
