@@ -12,6 +12,8 @@ MISSING_MARKS = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
 
 _QUOTES = ("''", '""', "‘’", "“”")
 _DECIMAL = re.compile(r"-?\d{1,99}\.\d{1,99}(?:e[+-]\d\d)?", re.ASCII)
+# 1,234.5 or 1.234,5 or 1 234,5: with both marks present, neither is in doubt.
+_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}([,.\xa0\u202f])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 # 007 is a name, and 0110 is four bits.
 _PADDED = re.compile(r"0\d+")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -43,6 +45,8 @@ def meaning(cell: str) -> tuple[Kind, int | Fraction | None]:
         return Kind.WORD, WORDS[text]
     if text in MISSING_MARKS:
         return Kind.MISSING, None
+    if grouped := _THOUSANDS.fullmatch(text):
+        text = text.replace(grouped[1], "")
     number = None if _PADDED.fullmatch(text) else parse_number(text.replace(",", ".").replace("–", "-"))
     return (Kind.TEXT, None) if number is None else (Kind.NUMBER, number)
 

@@ -40,7 +40,7 @@ def _with_doubtful_marks(table: Table) -> list[int]:
     decimal_marks = set()
     for code in numbers:
         text = cleaned(table.spellings[code])
-        mark = "," if "," in text else "."
+        mark = max(".,", key=text.rfind)
         if _GROUPED.fullmatch(text):
             grouped[code] = mark
         elif mark in text:

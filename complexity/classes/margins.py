@@ -1,5 +1,6 @@
 """Whether a table's first row is a header, and whether its first column holds names. Doubt is an error."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,7 @@ def has_names(table: Table, where: str, title: str | None) -> bool:
     first = table.codes[:, 0]
     if (title == "" or table.are_names(first)) and len(set(table.texts(first))) == len(first):
         return True
-    if (title or "").lower() in ID_TITLES or _may_be_labels(table, first, table.codes[:, 1:]):
+    if (title or "").lower() in ID_TITLES or _may_be_labels(table, first, table.codes[:, 1:].T):
         raise ValueError(
             f"{where}: the column {brief(table.texts(first[:13]))} may hold names or values. "
             "Say which with --names or --no-names (names=True or False)."
@@ -49,12 +50,15 @@ def has_names(table: Table, where: str, title: str | None) -> bool:
 def _may_be_labels(table: Table, margin: Any, body: Any) -> bool:
     """Whether the margin is all different and unlike the rest.
 
-    That is a count, whole numbers beyond the range of the rest, or new values beside a two-valued table.
+    That is a scale, a count, whole numbers beyond the range of the rest, or new values beside a two-valued table.
+    The rows of `body` run along the margin.
     """
     edge = _meanings(table, margin)
     if not edge or len(set(edge)) < len(edge):
         return False
     values = [value for kind, value in edge if kind == Kind.NUMBER]
+    if len(body) and _is_scale(values) and not _rises([value for _, value in _meanings(table, body[0])]):
+        return True
     are_whole = len(values) > 2 and all(isinstance(value, int) for value in values)
     used = table.used(body)
     # Two values have only so many spellings, and a table with more is costly to look through.
@@ -72,6 +76,16 @@ def _may_be_labels(table: Table, margin: Any, body: Any) -> bool:
     is_count = are_whole and values == list(range(values[0], values[0] + len(values)))
     is_two_valued = any(all(value in pair for _, value in inside) for pair in ((-1, 1), (0, 1)))
     return is_count or (is_two_valued and len(values) > 1)
+
+
+def _is_scale(values: list[Any]) -> bool:
+    """Even steps, or a longer rise than chance would give."""
+    is_even = len(values) > 3 and all(b - a == values[1] - values[0] for a, b in itertools.pairwise(values))
+    return _rises(values) and (is_even or len(values) > 5)
+
+
+def _rises(values: list[Any]) -> bool:
+    return all(a < b for a, b in itertools.pairwise(values))
 
 
 def _meanings(table: Table, codes: Any) -> list[tuple[int, Any]]:

@@ -3,7 +3,6 @@
 import codecs
 import csv
 import dataclasses
-import io
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -25,10 +24,16 @@ def delimiter_from(given: Any) -> str | None:
 
 
 def text_table(content: bytes, file: str, delimiter: str | None) -> Table:
-    check_extent(max(content.count(b"\n"), content.count(b"\r")), max(map(content.count, b",;")), file)
+    text = _decoded(content, file).replace("\r\n", "\n").replace("\r", "\n")
+    check_extent(text.count("\n"), 0, file)
     # A comment becomes an empty line, so that the others keep their numbers.
-    lines = ["\n" if _COMMENT.match(line) else line for line in io.StringIO(_decoded(content, file), newline=None)]
-    delimiter = delimiter or _sniffed(lines)
+    lines = ["" if _COMMENT.match(line) else line for line in text.split("\n")]
+    filled = [line for line in lines if line.strip()] or [""]
+    # A row from the body, without its quoted text: a title or a quote would mislead the sniffer.
+    sample = re.sub(r'"[^"]*"|["\']', "_", filled[2 * len(filled) // 3]).strip(" ")
+    delimiter = delimiter or _sniffed(sample[:10_000])
+    width = len(sample.split()) if delimiter == " " else sample.count(delimiter) + 1
+    check_extent(0, len(filled) * width, file)
     table = table_of(_split(lines, delimiter, file), file)
     how = f"{DELIMITERS.get(delimiter, brief(delimiter))}-separated text" if table.width > 1 else "text"
     return dataclasses.replace(table, notes=(how, *table.notes), decimal_mark="," if delimiter == ";" else ".")
@@ -46,10 +51,7 @@ def _decoded(content: bytes, file: str) -> str:
     return text
 
 
-def _sniffed(lines: list[str]) -> str:
-    """The sniffer sees one row from the body, without its quoted text: a title or a quote would mislead it."""
-    filled = [line for line in lines if line.strip()] or [""]
-    sample = re.sub(r'"[^"]*"|["\']', "_", filled[2 * len(filled) // 3][:10_000]).strip(" \n")
+def _sniffed(sample: str) -> str:
     sniffer = csv.Sniffer()
     sniffer.preferred = list(DELIMITERS)
     try:
@@ -60,7 +62,7 @@ def _sniffed(lines: list[str]) -> str:
 
 def _split(lines: list[str], delimiter: str, file: str) -> Iterator[Line]:
     tidy = (line.replace("\t", " ").replace("\xa0", " ").strip() for line in lines) if delimiter == " " else lines
-    reader = csv.reader(tidy, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader((f"{line}\n" for line in tidy), delimiter=delimiter, skipinitialspace=True)
     number = 1
     try:
         for cells in reader:

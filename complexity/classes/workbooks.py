@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from complexity.classes.cells import is_prose
 from complexity.classes.function_class import MAX_CELLS
 from complexity.classes.tables import Line, Table, table_of
 from complexity.common.wording import brief
@@ -29,6 +30,7 @@ def workbook_table(content: bytes, file: str, sheet: str | None) -> Table:
         sheets = [each for each in map(book.get_sheet_by_name, shown if sheet is None else [sheet]) if each.height]
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise ValueError(f"{file} is not a whole xlsx workbook ({error}). Save it again as xlsx or CSV.") from None
+    sheets = [each for each in sheets if not _is_only_words(each)] or sheets
     if len(sheets) > 1:
         raise ValueError(
             f"{file} has the sheets {brief([each.name for each in sheets])}. Choose one with --sheet NAME (sheet=...)."
@@ -53,6 +55,10 @@ def _check_extent(content: bytes, file: str) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _is_only_words(sheet: Any) -> bool:
+    return all(is_prose(text) for _, texts in _lines(sheet) for text in texts if text.strip())
 
 
 def _lines(sheet: Any) -> Iterator[Line]:

@@ -178,7 +178,7 @@ def test_every_way_of_saving_gives_the_table_that_was_saved(read, delimiter, enc
         workbook(
             [["Votes"], [], ["who", "a", "b", "c"], ["f", 1, "0", 1.0], ["g", 0, 0, 1], ["h", 0, 1, 0]], corner=(3, 2)
         ),
-        workbook([], BITS, [[7]], hidden=[2]),
+        workbook([], [["Read me"]], BITS, [[7]], hidden=[3]),
         workbook([["101"], ["001"], ["010"]]),
         npy(BITS),
         npy(BITS, bool),
@@ -202,6 +202,8 @@ def test_typed_numbers_are_exact_and_floats_stay_floats(read):
     )
     assert read(workbook([[True, False], [False, False]])).rows == ((1, -1), (-1, -1))
     assert read("1,250;2\n1,125;2").rows == read("1,250\t2,0\n1,125\t2").rows == read("1.25;2\n1.125;2").rows
+    assert read('"1,234.5",0.5').rows == read("1.234,5;0,5").rows == ((Fraction(2469, 2), Fraction(1, 2)),)
+    assert len(read("0,.25,.5,.75\n0,.5,1,1.5")) == 2
     floats = read(npy([[0.1, np.nan], [2, 3]]), missing=0)
     assert floats.rows == ((0.1, 0), (2, 3)) and not sequential_rademacher(floats, 1).exact
     assert read(npy([[1, 2, 3], [0, 1, 0]])).rows == ((1, 2, 3), (0, 1, 0))
@@ -227,6 +229,8 @@ def test_a_class_from_a_file_equals_one_from_rows(read, extra):
         ("f\t1 0 1\ng\t0 0 1\nh\t0 1 0", "--delimiter", {"delimiter": "space"}, BITS),
         ("01,1,0,1\n02,0,0,1\n03,0,1,0", "line 1, column 0.*--names", {"names": True}, BITS),
         ("2001,2002,2003\n.5,1,2\n1,1,1", "line 1.*--header", {"header": True}, ((0.5, 1, 2), (1, 1, 1))),
+        ("0,.25,.5,.75\n.5,0,1,.25", "line 1.*--header", {"header": True}, ((0.5, 0, 1, 0.25),)),
+        ("0,.5\n.25,0\n.5,1\n.75,.25", "first column.*--names", {"names": True}, ((0.5,), (0,), (1,), (0.25,))),
         ("ID,a\n7,.5\n3,4", "first column.*--names", {"names": True}, ((0.5,), (4,))),
         ("a,id\n1,7\n0,3", "--drop 'id'", {"drop": "id"}, ((1,), (0,))),
         ("f,1,0\nf,0,0", "line 1, column 0.*--names", {"names": True}, ((1, 0), (0, 0))),
@@ -283,6 +287,8 @@ def test_limits(read, tmp_path):
         read("1\n" * 2_000_001)
     with pytest.raises(ValueError, match="50,000,000 cells"):
         read("1\n" * 1000 + "1," * 60_000)
+    with pytest.raises(ValueError, match="50,000,000 cells"):
+        read(("1" * 60_000 + "\n") * 1000)
     with pytest.raises(ValueError, match="reaches to XFD1000000"):
         read(workbook([[1]], corner=(1_000_000, 16_384)))
     with (tmp_path / "huge.csv").open("wb") as file:

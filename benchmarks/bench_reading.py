@@ -1,0 +1,84 @@
+"""Reading a class from a file, against the library that only loads its numbers
+
+Each figure comes from a new process. Memory is its peak above what it held before the call.
+"""
+
+import multiprocessing
+import resource
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import python_calamine
+
+from benchmarks.timing import print_header, print_row, timed
+from complexity import read_class
+
+POINTS = 1000
+
+
+def signs(rng, size):
+    return rng.choice([-1, 1], (size, POINTS))
+
+
+def decimals(rng, size):
+    return rng.uniform(-1, 1, (size, POINTS))
+
+
+def text(number_format, delimiter):
+    return lambda path, table: np.savetxt(path, table, number_format, delimiter)
+
+
+def workbook(path, table):
+    import openpyxl
+
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in table.tolist():
+        sheet.append(row)
+    book.save(path)
+
+
+def load_csv(path):
+    return np.loadtxt(path, delimiter=",")
+
+
+def load_workbook(path):
+    return python_calamine.CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+
+
+def read(path):
+    """The command also counts the distinct functions."""
+    return str(read_class(path))
+
+
+# What the table holds, its file, how it is drawn and written, the peer, and the numbers of functions.
+CASES = [
+    ("±1", "a.csv", signs, text("%d", ","), load_csv, (2500, 10_000)),
+    ("4 decimals", "a.csv", decimals, text("%.4f", ","), load_csv, (2500, 10_000)),
+    ("19 digits, all different", "a.csv", decimals, text("%.18e", ","), load_csv, (250, 1000)),
+    ("±1", "a.npy", signs, np.save, np.load, (10_000,)),
+    ("±1", "a.xlsx", signs, workbook, load_workbook, (1000,)),
+]
+
+
+def measure(load, path):
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    seconds = timed(lambda: load(path))[1]
+    return seconds, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) / 1024
+
+
+def main():
+    print_header("Values", "File", "Size", "Seconds", "MB", "Peer", "Time / peer's", "Memory / peer's")
+    # A process inherits its parent's peak, so they are forked from a server that never holds a table.
+    context = multiprocessing.get_context("forkserver")
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, context, max_tasks_per_child=1) as pool:
+        pool.submit(int).result()
+        for values, name, draw, write, peer, sizes in CASES:
+            for size in sizes:
+                write(path := Path(folder, name), draw(np.random.default_rng(0), size))
+                ours, theirs = (pool.submit(measure, load, path).result() for load in (read, peer))
+                ratios = (mine / other for mine, other in zip(ours, theirs, strict=True))
+                library = {".csv": "numpy.loadtxt", ".npy": "numpy.load", ".xlsx": "calamine"}[path.suffix]
+                print_row(values, path.suffix[1:], f"{size:,} × {POINTS:,}", ours[0], round(ours[1]), library, *ratios)
