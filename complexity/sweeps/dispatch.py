@@ -1,5 +1,6 @@
 """Runs cells on an executor, and tells a cell that kills its worker from those that only stood beside it."""
 
+import functools
 import queue
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
@@ -61,7 +62,8 @@ def _as_finished(
         while True:
             # Saving comes before submitting, which can be slow, and fails once the executor is broken.
             while (not pending or finished.empty()) and len(pending) < MAX_PENDING and (cell := next(waiting, None)):
-                future = executor.submit(run_cell, question, cell.arguments)
+                # As one callable, since Dask looks inside a task's arguments for further tasks.
+                future = executor.submit(functools.partial(run_cell, question, cell.arguments))
                 pending[future] = cell
                 future.add_done_callback(finished.put)
             if not pending:

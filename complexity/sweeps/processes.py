@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -39,6 +40,9 @@ class Processes(ThreadPoolExecutor):
         if getattr(self._own, "pool", None) is None:
             self._own.pool = ProcessPoolExecutor(1, self._context, _prepare, (self._lifeline,))
             self._pools.append(self._own.pool)
+            if sys.platform != "win32":
+                # The process inherits this, which keeps Ctrl-C from it while it is still starting.
+                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:
             return self._own.pool.submit(fn, *args, **kwargs).result()
         except BrokenExecutor:
