@@ -8,7 +8,6 @@ from complexity.classes.array_files import array_table
 from complexity.classes.bit_lines import with_bits_apart
 from complexity.classes.tables import Table
 from complexity.classes.text_files import delimiter_from, text_table
-from complexity.classes.workbooks import workbook_table
 from complexity.common.wording import brief, printable
 
 MAX_BYTES = 500_000_000
@@ -37,6 +36,8 @@ def table_at(path: str | os.PathLike[str], delimiter: str | None, sheet: str | N
     if delimiter is not None and (is_workbook or is_array):
         raise ValueError(f"{file} is not text. Leave out --delimiter.")
     if is_workbook:
+        from complexity.classes.workbooks import workbook_table  # Its imports would slow every start.
+
         table = workbook_table(content, file, sheet)
     else:
         table = array_table(content, file) if is_array else text_table(content, file, delimiter)

@@ -8,6 +8,8 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+import python_calamine as calamine
+
 from complexity.classes.cells import is_prose
 from complexity.classes.function_class import MAX_CELLS
 from complexity.classes.tables import Line, Table, table_of
@@ -19,8 +21,6 @@ _DIMENSION = re.compile(rb'dimension ref="(?:\w+:)?([A-Z]{1,3})(\d{1,9})"')
 
 
 def workbook_table(content: bytes, file: str, sheet: str | None) -> Table:
-    import python_calamine as calamine
-
     try:
         _check_extent(content, file)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
