@@ -20,6 +20,7 @@ from complexity.potentials import check_potential
 from complexity.rademacher import sequential_rademacher, statistical_rademacher
 from complexity.results import Result
 from complexity.sample_bounds import bernstein_deviation, bernstein_tail, finite_class_bound, sample_size
+from complexity.sweeps.sweeping import sweep
 
 __all__ = [
     "Budget",
@@ -53,6 +54,7 @@ __all__ = [
     "sequential_rademacher",
     "smallest_constant",
     "statistical_rademacher",
+    "sweep",
     "vc_dimension",
     "verify_certificate",
 ]

@@ -72,7 +72,9 @@ def test_no_module_shares_its_name_with_an_exported_function(package):
 def test_heavy_libraries_wait_until_they_are_used():
     program = "import sys, adversary.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"numba", "scipy", "networkx", "matplotlib", "dask"}.intersection(loaded)
+    assert not {"numba", "scipy", "networkx", "matplotlib", "dask", "bs4", "python_calamine", "filelock"}.intersection(
+        loaded
+    )
 
 
 if __name__ == "__main__":

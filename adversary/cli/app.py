@@ -13,6 +13,7 @@ from adversary.cli import (
     failure_command,
     play_command,
     rademacher_command,
+    sweep_command,
     verify_command,
 )
 from adversary.cli.output import Status, show_notices, tell
@@ -26,6 +27,7 @@ COMMANDS = (
     failure_command,
     play_command,
     verify_command,
+    sweep_command,
 )
 
 

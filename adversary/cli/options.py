@@ -42,8 +42,11 @@ def budget_from(options: argparse.Namespace) -> Budget:
     return Budget(seconds=options.seconds)
 
 
-def add_game(parser: argparse.ArgumentParser, *, rounds: str = "the rounds; a mistake game may leave it out") -> None:
-    parser.add_argument("-n", type=count, help=rounds)
+def add_game(
+    parser: argparse.ArgumentParser, *, rounds: str | None = "the rounds; a mistake game may leave it out"
+) -> None:
+    if rounds:
+        parser.add_argument("-n", type=count, help=rounds)
     group = parser.add_argument_group("the game")
     games = ("betting", "prediction", "mistake", "hedge")
     group.add_argument("--game", choices=games, default="prediction", help="default: prediction; hedge takes experts:N")
