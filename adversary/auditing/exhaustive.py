@@ -1,68 +1,62 @@
-"""Every sequence of a game with a limit on the rounds, depth first, merging lines whose futures are the same."""
+"""Every sequence of a game with a limit on the rounds, a layer at a time, merging lines whose futures are the same."""
 
-import math
-from collections.abc import Generator, Hashable
+import random
+from collections.abc import Hashable, Iterator
 
-from adversary.auditing.lines import Line, Moves, has_state_key, listed
-from adversary.matches import excess
-from complexity.budget import Meter
-from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, is_rounded
-from complexity.games.losses.scoring import Outcome
-from complexity.solver.problem import Problem
+from adversary.auditing.arena import Arena
+from adversary.auditing.checks import check_equal_keys
+from adversary.auditing.lines import Line
 
-Future = tuple[Number, Moves]
-"""The most that further loss can exceed Φ by, and the moves that do it."""
+# A layer that is this wide and still grows fast is taken in pieces, depth first, to bound the memory.
+_WIDEST_MERGING, _WIDEST_PLAIN, _PIECE = 100_000, 1000, 100
+_FAST_GROWTH = 1.5
+_MERGES_FOR_EACH_CHECK = 256
+_LOOKUPS_ON_TRIAL = 1000
 
 
-class ExhaustiveSearch:
-    """`worst` and `moves` always belong to a whole legal sequence, or are -inf and empty."""
+class Sweep:
+    """Of two lines with the same future, the one that has paid more is at least as bad on every continuation."""
 
-    def __init__(self, problem: Problem, meter: Meter) -> None:
-        self._problem, self._meter = problem, meter
-        self._memo: dict[Hashable, Future] = {}
-        self.worst: Number = -math.inf
-        self.moves: list[tuple[Point, Outcome]] = []
-        self.rounded = False
+    def __init__(self, arena: Arena) -> None:
+        self._arena, self._rng = arena, random.Random(0)
+        self._lookups = self.merged = 0
+        self.steps_ahead = 0
+        """The steps still needed if the layers stay as wide as the last."""
 
-    def run(self, root: Line) -> None:
-        self._merges = has_state_key(root.learner) and self._problem.fold.merges
-        stack, future = [self._future(root)], None
-        while stack:
-            self._meter.check()
-            try:
-                stack.append(self._future(stack[-1].send(future)))  # type: ignore[arg-type]
-                future = None
-            except StopIteration as returned:
-                future = returned.value
-                stack.pop()
+    def run(self) -> Iterator[None]:
+        arena, root = self._arena, self._arena.start()
+        pending = [] if root.spot.is_over else [[root]]
+        while pending:
+            layer, following = pending.pop(), dict[Hashable, Line]()
+            width, rounds_left, steps, merged = len(layer), (arena.game.n or 0) - layer[0].rounds - 1, 0, self.merged
+            layer.reverse()
+            while layer:
+                began = arena.steps
+                for line in arena.branches(layer.pop()):
+                    self._keep(line, following, is_first=self.merged == merged)
+                steps += arena.steps - began
+                yield
+            lines = list(following.values())
+            self.steps_ahead = steps * len(lines) // width * rounds_left + len(pending) * steps
+            if len(lines) > max(_WIDEST_MERGING if self._is_merging() else _WIDEST_PLAIN, _FAST_GROWTH * width):
+                pending += [lines[i : i + _PIECE] for i in reversed(range(0, len(lines), _PIECE))]
+            elif lines:
+                pending.append(lines)
 
-    def _future(self, line: Line) -> Generator[Line, Future, Future]:
-        problem = self._problem
-        if problem.game.is_over(line.state[0]):
-            return self._stopping(line)
-        if self._merges:
-            summary, offset = problem.fold.rebased(line.state[1])
-            key = (line.state[0], summary, line.learner_key())
-            if known := self._memo.get(key):
-                return self._offer(line, (known[0] - offset, known[1]))
-        best = self._stopping(line) if problem.can_end(line.state) else (-math.inf, None)
-        for cost, after in line.continuations(problem):
-            self.rounded = self.rounded or is_rounded(cost)
-            rest, moves = yield after
-            if (total := excess(cost, -rest)) > best[0]:
-                assert after.latest_first
-                best = total, (after.latest_first[0], after.latest_first[1], moves)
-        if self._merges:
-            self._memo[key] = best[0] + offset, best[1]
-        return best
+    def _is_merging(self) -> bool:
+        """A learner that keeps its whole history never merges, and its fingerprints would only cost time."""
+        return self._arena.merges and (self._arena.has_key or self.merged > 0 or self._lookups < _LOOKUPS_ON_TRIAL)
 
-    def _stopping(self, line: Line) -> Future:
-        phi = self._problem.phi(line.state)
-        self.rounded = self.rounded or is_rounded(phi)
-        return self._offer(line, (-phi, None))
-
-    def _offer(self, line: Line, future: Future) -> Future:
-        if (total := excess(line.paid, -future[0])) > self.worst:
-            self.worst, self.moves = total, listed(line.latest_first)[::-1] + listed(future[1])
-        return future
+    def _keep(self, line: Line, layer: dict[Hashable, Line], *, is_first: bool) -> None:
+        if not self._is_merging():
+            layer[len(layer)] = line
+            return
+        self._lookups += 1
+        key = (line.spot.future, self._arena.key(line))
+        if (rival := layer.setdefault(key, line)) is line:
+            return
+        self.merged += 1
+        if self._arena.has_key and (is_first or self._rng.random() * _MERGES_FOR_EACH_CHECK < 1):
+            check_equal_keys(self._arena, rival, line, self._rng)
+        if line.paid - line.spot.offset > rival.paid - rival.spot.offset:
+            layer[key] = line

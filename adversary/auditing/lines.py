@@ -1,69 +1,73 @@
-"""A line of play against a copy of a learner, and the lines that continue it."""
+"""A line of play against a copy of a learner."""
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeAlias
 
-from adversary import players
+from adversary.auditing.spelling import as_code
+from adversary.matches import Transcript
 from complexity.classes.function_class import Point
 from complexity.common.numbers import Number
-from complexity.common.wording import brief
-from complexity.games.game import size_of
-from complexity.games.losses.scoring import Outcome
-from complexity.solver.problem import Problem, State
+from complexity.games.game import Game
+from complexity.games.losses.scoring import Outcome, Prediction
+from complexity.solver.problem import State
 
-Moves: TypeAlias = "tuple[Point, Outcome, Moves] | None"
-"""A linked list, so that lines share what they have in common."""
-
-
-def listed(moves: Moves) -> list[tuple[Point, Outcome]]:
-    pairs = []
-    while moves:
-        x, y, moves = moves
-        pairs.append((x, y))
-    return pairs
+Move: TypeAlias = tuple[Point, Outcome]
+Trail: TypeAlias = "tuple[Point, Outcome, Prediction, Number, Trail] | None"
+"""The latest round's x, y, prediction and cost, and then the earlier rounds, which lines share."""
 
 
-class Place(NamedTuple):
-    """Where a learner failed. It is put into words only then."""
+class Spot(NamedTuple):
+    """A state of the game and of Φ, with what the searches ask of it."""
 
-    latest_first: Moves
-
-    def __str__(self) -> str:
-        history = listed(self.latest_first)[::-1]
-        return f"Round {len(history) + 1}" + f", after the (x, y) pairs {brief(history)}" * bool(history)
+    state: State
+    is_over: bool
+    phi: Number | None
+    """None unless Φ must hold here."""
+    future: Hashable
+    """Equal for spots from which every continuation has the same Φ, but for their offsets."""
+    offset: Number
 
 
 class Line(NamedTuple):
-    state: State
+    spot: Spot
     learner: Any
     paid: Number = 0
-    latest_first: Moves = None
-
-    def continuations(self, problem: Problem) -> Iterator[tuple[Number, Line]]:
-        """Each legal move's cost and line. This uses the learner up: the last branch gets it in place of a copy."""
-        game, place = problem.game, Place(self.latest_first)
-        points = game.points(self.state[0])
-        for i, x in enumerate(points, 1):
-            asked = self.learner if i == size_of(points) else copy.deepcopy(self.learner)
-            prediction = players.predict(asked, x, game.scoring, place)
-            outcomes = game.outcomes(self.state[0], x)
-            for j, y in enumerate(outcomes, 1):
-                told = asked if j == size_of(outcomes) else copy.deepcopy(asked)
-                players.update(told, x, y, place)
-                cost = game.scoring.cost(prediction, y)
-                yield cost, Line(problem.step(self.state, x, y), told, self.paid + cost, (x, y, self.latest_first))
-
-    def learner_key(self) -> Hashable:
-        key = players.call(self.learner, "learner", "state_key", Place(self.latest_first))
-        try:
-            hash(key)
-        except TypeError:
-            raise TypeError(f"state_key() must return a hashable value, such as a tuple, not {brief(key)}.") from None
-        return key  # type: ignore[no-any-return]
+    rounds: int = 0
+    trail: Trail = None
 
 
-def has_state_key(learner: Any) -> bool:
-    return callable(getattr(learner, "state_key", None))
+def transcript_of(game: Game, trail: Trail) -> Transcript:
+    rounds = []
+    while trail:
+        rounds.append(trail[:4])
+        trail = trail[4]
+    xs, ys, predictions, losses = zip(*reversed(rounds), strict=True) if rounds else ((), (), (), ())
+    return Transcript(game, xs, predictions, ys, losses)
+
+
+def moves_of(trail: Trail) -> list[Move]:
+    moves = []
+    while trail:
+        moves.append(trail[:2])
+        trail = trail[4]
+    return moves[::-1]
+
+
+def spelled_out(moves: list[Move], *unlabelled: Point) -> str:
+    return f"xs = {as_code([*(x for x, _ in moves), *unlabelled])}, ys = {as_code([y for _, y in moves])}"
+
+
+class Place:
+    """Where a learner is called: after a trail, and perhaps at a further point. Only a failure puts it into words."""
+
+    __slots__ = ("_trail", "_unlabelled")
+
+    def __init__(self, trail: Trail, *unlabelled: Point) -> None:
+        self._trail, self._unlabelled = trail, unlabelled
+
+    def __str__(self) -> str:
+        moves = moves_of(self._trail)
+        rounds = len(moves) + len(self._unlabelled)
+        return f"Round {rounds} of {spelled_out(moves, *self._unlabelled)}" if rounds else "Before round 1"

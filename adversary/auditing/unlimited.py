@@ -4,113 +4,109 @@ import collections
 import itertools
 import math
 from collections.abc import Hashable
-from typing import Any
 
-from adversary.auditing.lines import Line, has_state_key, listed
+from adversary.auditing.arena import Arena
+from adversary.auditing.lines import Line, Place
 from adversary.matches import excess
-from complexity.budget import Meter
-from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, is_rounded
-from complexity.games.losses.scoring import Outcome
-from complexity.solver.problem import Problem
+from complexity.common.numbers import Number
 
 MAX_KEYS_IN_ONE_STATE = 10_000
 MAX_ROUNDS = 100_000
+_LAPS_CHECKED = 100
 
 
 class UnlimitedSearch:
-    """Where `worst` is inf, the last `cycle` of the moves can be repeated for ever, and hold a mistake."""
-
-    def __init__(self, problem: Problem, meter: Meter) -> None:
+    def __init__(self, arena: Arena) -> None:
         import networkx
 
-        self._problem, self._meter, self._nx = problem, meter, networkx
-        self._graph = networkx.DiGraph()
-        self.worst: Number = -math.inf
-        self.moves: list[tuple[Point, Outcome]] = []
-        self.rounded, self.cycle = False, 0
+        self._arena, self._nx, self._graph = arena, networkx, networkx.DiGraph()
 
-    def run(self, root: Line) -> None:
-        if not has_state_key(root.learner):
+    def run(self, *, until_breach: bool) -> tuple[bool, int]:
+        """Whether the arena's worst line is the worst there is, and how many of its last rounds are a costly cycle."""
+        arena = self._arena
+        if not arena.has_key:
             raise ValueError(
                 "With n=None the learner needs a state_key(), so that the search can tell when it has seen everything. "
                 "Add one, or give the game a number of rounds n."
             )
-        is_closed = self._explore(root)
+        is_closed = self._explore(arena.start())
         allowed = [node for node, phi in self._graph.nodes(data="phi") if phi < math.inf]
         can_end = set(itertools.chain.from_iterable(self._nx.bfs_layers(self._graph.reverse(copy=False), allowed)))
-        if self._found_cycle(can_end):
-            return
-        if not is_closed:
+        if cycle := self._costly_cycle(can_end):
+            path = self._nx.shortest_path(self._graph, 0, cycle[0]) + cycle[1:]
+            # A key that leaves out the round would show a cycle where the learner in fact moves on.
+            self._played(path + cycle[1:] * _LAPS_CHECKED)
+            arena.worst_line, arena.worst = self._played(path), math.inf
+            return True, len(cycle) - 1
+        if is_closed:
+            self._played(self._longest_path(can_end))
+        elif not (until_breach and arena.breach):
             raise ValueError(
                 "The learner's state_key() keeps taking new values, so the search of unlimited rounds does not close. "
                 "Give the game a number of rounds n."
             )
-        self._find_longest_path(can_end)
+        return is_closed, 0
 
     def _explore(self, root: Line) -> bool:
         """Whether every state was reached. It stops early at a mistake that changes nothing."""
-        numbers: dict[Hashable, int] = {(root.state, root.learner_key()): 0}
+        arena, graph = self._arena, self._graph
+        numbers: dict[Hashable, int] = {(root.spot.state, arena.key(root)): 0}
         keys_in = collections.Counter[Hashable]()
-        self._add_node(0, root)
-        stack = [(0, 0, root)]
+        graph.add_node(0, phi=root.spot.phi)
+        stack = [(0, root)]
         while stack:
-            node, depth, line = stack.pop()
-            for cost, after in line.continuations(self._problem):
-                self._meter.check()
-                target = numbers.setdefault((after.state, after.learner_key()), len(numbers))
-                if target not in self._graph:
-                    self._add_node(target, after)
-                    stack.append((target, depth + 1, after))
-                    keys_in[after.state] += 1
-                self._add_edge(node, target, cost, after)
-                is_endless = target == node and cost > 0 and self._graph.nodes[node]["phi"] < math.inf
-                if is_endless or keys_in[after.state] > MAX_KEYS_IN_ONE_STATE or depth > MAX_ROUNDS:
+            node, line = stack.pop()
+            for after in arena.branches(line):
+                assert after.trail
+                (x, y, _, cost, _), state = after.trail, after.spot.state
+                target = numbers.setdefault((state, arena.key(after)), len(numbers))
+                if target not in graph:
+                    graph.add_node(target, phi=after.spot.phi)
+                    stack.append((target, after))
+                    keys_in[state] += 1
+                if not graph.has_edge(node, target) or cost > graph[node][target]["cost"]:
+                    graph.add_edge(node, target, cost=cost, move=(x, y))
+                is_endless = target == node and cost > 0 and graph.nodes[node]["phi"] < math.inf
+                if is_endless or keys_in[state] > MAX_KEYS_IN_ONE_STATE or line.rounds > MAX_ROUNDS:
                     return False
         return True
 
-    def _add_node(self, node: int, line: Line) -> None:
-        phi = self._problem.phi(line.state)
-        self.rounded = self.rounded or is_rounded(phi)
-        self._graph.add_node(node, phi=phi)
-        if (total := excess(line.paid, phi)) > self.worst:
-            self.worst, self.moves = total, listed(line.latest_first)[::-1]
-
-    def _add_edge(self, node: int, target: int, cost: Number, line: Line) -> None:
-        assert line.latest_first
-        self.rounded = self.rounded or is_rounded(cost)
-        if not self._graph.has_edge(node, target) or cost > self._graph[node][target]["cost"]:
-            self._graph.add_edge(node, target, cost=cost, move=line.latest_first[:2])
-
-    def _found_cycle(self, can_end: set[int]) -> bool:
+    def _costly_cycle(self, can_end: set[int]) -> list[int]:
         graph, nx = self._graph, self._nx
         component = {node: i for i, nodes in enumerate(nx.strongly_connected_components(graph)) for node in nodes}
         for node, target, cost in graph.edges(data="cost"):
             if cost > 0 and component[node] == component[target] and node in can_end:
-                loop = [node, *nx.shortest_path(graph, target, node)]
-                self.moves = self._moves_along(nx.shortest_path(graph, 0, node)) + self._moves_along(loop)
-                self.worst, self.cycle = math.inf, len(loop) - 1
-                return True
-        return False
+                return [node, *nx.shortest_path(graph, target, node)]
+        return []
 
-    def _find_longest_path(self, can_end: set[int]) -> None:
+    def _longest_path(self, can_end: set[int]) -> list[int]:
         """Costs are never negative, so without a costly cycle every improvement is one of finitely many."""
         graph = self._graph
         paid: dict[int, Number] = {0: 0}
         parent: dict[int, int] = {}
         queue = collections.deque([0])
         while queue:
-            self._meter.check()
+            self._arena.meter.check()
             node = queue.popleft()
             for target, edge in graph[node].items():
                 if target in can_end and paid[node] + edge["cost"] > paid.get(target, -1):
                     paid[target], parent[target] = paid[node] + edge["cost"], node
                     queue.append(target)
         path = [max(paid, key=lambda node: excess(paid[node], graph.nodes[node]["phi"]))]
-        self.worst = excess(paid[path[0]], graph.nodes[path[0]]["phi"])
         while path[-1]:
             path.append(parent[path[-1]])
-        self.moves = self._moves_along(path[::-1])
+        return path[::-1]
 
-    def _moves_along(self, path: list[int]) -> list[Any]:
-        return [self._graph[node][target]["move"] for node, target in itertools.pairwise(path)]
+    def _played(self, path: list[int]) -> Line:
+        """Plays the path for real. A learner that leaves it has a key that hides something."""
+        line = self._arena.start()
+        for node, target in itertools.pairwise(path):
+            edge = self._graph[node][target]
+            line = self._arena.advance(line, *edge["move"])
+            assert line.trail
+            if not math.isclose(edge["cost"], line.trail[3], rel_tol=1e-9, abs_tol=1e-12):
+                raise ValueError(
+                    f"{Place(line.trail)}: the learner's state_key() is wrong, since a copy with the same key paid "
+                    "another amount here. Put all that shapes later predictions into the key."
+                )
+        return line

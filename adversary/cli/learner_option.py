@@ -20,6 +20,12 @@ LEARNERS: dict[str, Callable[..., Any]] = {
     "wma": lambda game, F, beta: learners.WeightedMajority(F, beta),
     "rwma": lambda game, F, beta: learners.RandomizedWeightedMajority(F, beta),
     "rwma2": lambda game, F, beta: learners.RWMA2(F, beta),
+    "ftl": lambda game, F: learners.FollowTheLeader(len(F)),
+    "hedge": lambda game, F, eta: learners.Hedge(len(F), eta),
+    "adahedge": lambda game, F: learners.AdaHedge(len(F)),
+    "ew": lambda game, F, eta: learners.ExponentialWeights(F, eta, loss=game.scoring),
+    "perceptron": lambda game, F: learners.Perceptron(),
+    "ogd": lambda game, F, step, radius: learners.OnlineGradientDescent(step, radius, loss=game.scoring),
 }
 
 

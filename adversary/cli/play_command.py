@@ -10,7 +10,7 @@ from adversary.cli.learner_option import add_learner, learner_from
 from adversary.cli.options import add_common, add_game, add_randomized, budget_from, game_from
 from adversary.cli.output import Status, as_text, print_json, status_of, tell, watching
 from adversary.protocol import Adversary
-from complexity import check_achievable, minimax_regret
+from complexity import Budget, check_achievable, minimax_regret
 from complexity.games.game import Game
 from complexity.solutions import Solution
 
@@ -60,16 +60,16 @@ def run(options: argparse.Namespace) -> int:
 
 
 def solver_for(game: Game, options: argparse.Namespace) -> Callable[[], Solution]:
-    """Solves the game once, when first asked: for regret, or in a mistake game for mistakes."""
+    """Solves the game once, when first asked."""
     randomized = not game.may_stop if options.randomized is None else options.randomized
+    return functools.cache(lambda: solved(game, randomized, budget_from(options)))
+
+
+def solved(game: Game, randomized: bool, budget: Budget) -> Solution:
+    """For regret, or in a mistake game for mistakes."""
     solve = functools.partial(check_achievable, phi=0) if game.may_stop else minimax_regret
-
-    @functools.cache
-    def solved() -> Solution:
-        with watching() as progress:
-            return solve(game, randomized=randomized, budget=budget_from(options), progress=progress)
-
-    return solved
+    with watching() as progress:
+        return solve(game, randomized=randomized, budget=budget, progress=progress)
 
 
 def print_rounds(transcript: Transcript) -> None:

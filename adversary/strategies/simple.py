@@ -1,12 +1,15 @@
 """Adversaries that do not look at the predictions."""
 
 import copy
-from collections.abc import Iterable
+import random
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from complexity.classes.advice import Tuples
 from complexity.classes.function_class import Point
+from complexity.common.numbers import as_count
 from complexity.common.wording import count_of
-from complexity.games.game import STOP
+from complexity.games.game import STOP, Game, as_game
 from complexity.games.losses.scoring import Outcome
 
 
@@ -30,3 +33,28 @@ class SequenceAdversary:
     def __deepcopy__(self, memo: object) -> "SequenceAdversary":
         """The sequence may be long, and points that compare by identity must stay the same objects."""
         return copy.copy(self)
+
+
+class RandomAdversary:
+    """Draws a legal point, and then a legal label, each uniformly."""
+
+    def __init__(self, game: Game, *, seed: int) -> None:
+        if as_game(game).n is None:
+            raise ValueError("A RandomAdversary never stops by itself. Give the game a number of rounds n.")
+        self._game, self._state, self._rng = game, game.start, random.Random(as_count(seed, "seed"))
+
+    def next_point(self) -> Point:
+        points = () if self._game.is_over(self._state) else self._game.points(self._state)
+        return pick(points, self._rng) if points else STOP
+
+    def label(self, x: Point, prediction: Any) -> Outcome:
+        y = pick(self._game.outcomes(self._state, x), self._rng)
+        self._state = self._game.step(self._state, x, y)
+        return y
+
+
+def pick(choices: Collection[Any], rng: random.Random) -> Any:
+    """A uniform draw, which never lists the tuples of many experts."""
+    if isinstance(choices, Tuples):
+        return tuple(rng.choices(choices.values, k=choices.length))
+    return rng.choice(choices if isinstance(choices, Sequence) else tuple(choices))

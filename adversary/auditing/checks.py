@@ -1,0 +1,146 @@
+"""Tries a learner against the protocol that every search relies on."""
+
+import math
+import pickle
+import random
+from collections.abc import Callable, Hashable, Iterator
+
+import numpy as np
+
+from adversary.auditing.arena import Arena
+from adversary.auditing.lines import Line, Move, Place, moves_of, spelled_out
+from complexity.budget import Meter
+from complexity.common.numbers import is_rounded
+from complexity.common.wording import brief
+from complexity.games.game import Game
+from complexity.games.losses.scoring import Prediction
+from learners import Learner
+
+_LONGEST_TRIAL = 256
+_ROUNDS_AFTER_EQUAL_KEYS = 6
+
+SHARED_STATE = (
+    "Its copies disagree: they share state, or draw unseeded random numbers. Keep all state in attributes set in "
+    "__init__, not in the class, a global or a closure, and return probabilities in place of draws."
+)
+_LOST_STATE = (
+    "A copy made during play disagrees with the original: the two share state, or the copy lost some. Check "
+    "__deepcopy__ and __getstate__, and keep no state in a closure or in a view of another array."
+)
+_RESTLESS_PREDICT = (
+    "Its predict changes its behaviour: the only difference was some extra calls of predict. Change state only in "
+    "update, and return probabilities in place of draws."
+)
+
+
+def check_learner(learner: Learner, game: Game) -> None:
+    """Raises a ValueError that explains how the learner breaks the protocol. Passing is evidence, and not proof."""
+    try_protocol(Arena(game, learner, math.inf, Meter()), repeats=8, across_states=True)
+
+
+def try_protocol(arena: Arena, *, repeats: int = 1, across_states: bool = False) -> None:
+    """Short sequences come first, so that a fault is shown on one. A search merges only within a state of the game."""
+    rng, seen = random.Random(0), dict[Hashable, Line]()
+    most = min(_LONGEST_TRIAL if arena.game.n is None else arena.game.n, _LONGEST_TRIAL)
+    for rounds in sorted(min(length, most) for length in (2, 4, 16, _LONGEST_TRIAL) * repeats):
+        before = _global_randomness()
+        lines = list(_at_random(arena, arena.start(), rounds, rng))
+        if _global_randomness() != before:
+            raise ValueError(
+                "The learner uses global randomness (random or numpy.random), so its copies disagree. Return "
+                "{label: probability} in place of a draw, or keep a seeded generator in an attribute."
+            )
+        _check_repeat(arena, lines, lambda line: line, SHARED_STATE)
+        _check_repeat(arena, lines, lambda line: _copy_of_distracted(arena, line, rng), _LOST_STATE)
+        _check_repeat(arena, lines, lambda line: _after_extra_predictions(arena, line, rng), _RESTLESS_PREDICT)
+        if arena.has_key:
+            _check_keys(arena, lines, seen, across_states, rng)
+
+
+def check_equal_keys(arena: Arena, first: Line, second: Line, rng: random.Random) -> None:
+    """Plays both on, with the same moves."""
+    one, other = arena.fork(first), arena.fork(second)
+    for _ in range(_ROUNDS_AFTER_EQUAL_KEYS):
+        if not (move := arena.random_move(one, rng)) or not arena.is_legal(other, *move):
+            return
+        one, other = arena.advance(one, *move), arena.advance(other, *move)
+        if not _are_close(_prediction(one), _prediction(other)):
+            raise ValueError(
+                f"The learner's state_key() is wrong. It is {brief(arena.key(first))} both after "
+                f"{spelled_out(moves_of(first.trail))} and after {spelled_out(moves_of(second.trail))}. But when both "
+                f"go on with {spelled_out(moves_of(one.trail)[first.rounds :])}, their last predictions are "
+                f"{brief(_prediction(one))} and {brief(_prediction(other))}. Put all that shapes later predictions "
+                "into the key, or remove the method."
+            )
+
+
+def _at_random(arena: Arena, line: Line, rounds: int, rng: random.Random) -> Iterator[Line]:
+    for _ in range(rounds):
+        if not (move := arena.random_move(line, rng)):
+            return
+        yield (line := arena.advance(line, *move))
+
+
+def _check_repeat(arena: Arena, lines: list[Line], disturb: Callable[[Line], Line], diagnosis: str) -> None:
+    """A fresh copy, disturbed before each round in a way that the protocol allows, must predict the same."""
+    line = arena.start()
+    for original in lines:
+        line = disturb(line)
+        try:
+            line = arena.advance(line, *_move(original))
+        except ValueError as error:
+            raise ValueError(f"{error} Another copy had played the same rounds without fault. {diagnosis}") from error
+        if not _are_close(_prediction(original), _prediction(line)):
+            raise ValueError(
+                f"{Place(line.trail)}: the learner predicted {brief(_prediction(original))} in one match and "
+                f"{brief(_prediction(line))} in another. {diagnosis}"
+            )
+
+
+def _copy_of_distracted(arena: Arena, line: Line, rng: random.Random) -> Line:
+    twin = arena.fork(line)
+    list(_at_random(arena, line, 1, rng))
+    return twin
+
+
+def _after_extra_predictions(arena: Arena, line: Line, rng: random.Random) -> Line:
+    for _ in range(rng.randint(1, 2)):
+        if move := arena.random_move(line, rng):
+            arena.predict(line, move[0])
+    return line
+
+
+def _check_keys(
+    arena: Arena, lines: list[Line], seen: dict[Hashable, Line], across_states: bool, rng: random.Random
+) -> None:
+    for line in arena.follow(arena.start(), map(_move, lines)):
+        key = (across_states or line.spot.state[0], arena.key(line))
+        if key in seen:
+            check_equal_keys(arena, seen[key], line, rng)
+        seen[key] = arena.fork(line)
+
+
+def _move(line: Line) -> Move:
+    assert line.trail
+    return line.trail[:2]
+
+
+def _prediction(line: Line) -> Prediction:
+    assert line.trail
+    return line.trail[2]
+
+
+def _are_close(one: Prediction, other: Prediction) -> bool:
+    """Floats may differ by the order in which they were added."""
+    if one == other:
+        return True
+    if isinstance(one, dict) or isinstance(other, dict):
+        one, other = (each if isinstance(each, dict) else {each: 1} for each in (one, other))
+        return all(_are_close(one.get(label, 0), other.get(label, 0)) for label in {*one, *other})
+    if isinstance(one, tuple):
+        return all(map(_are_close, one, other))
+    return (is_rounded(one) or is_rounded(other)) and math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-12)
+
+
+def _global_randomness() -> object:
+    return random.getstate(), pickle.dumps(np.random.get_state(legacy=False))

@@ -1,0 +1,57 @@
+"""The search beyond enumeration. It only ever raises the lower end of a bracket."""
+
+import itertools
+import random
+from collections.abc import Iterator
+
+from adversary.auditing.arena import Arena
+from adversary.auditing.beam import Beam, Style
+from adversary.auditing.lines import Line
+from adversary.auditing.local_search import Climber
+from adversary.auditing.runs import run_then_greed
+from complexity.phi.loss_folds import BestLossFold
+
+_PATIENCES = (0.5, 0.0, 2.0, 0.15)
+_WIDEST = 4096
+_DRAWS_OF_RUNS = 256
+
+
+class Hunt:
+    """Takes turns among ever wider beams, runs of one move, and hill climbing from the best that they found."""
+
+    def __init__(self, arena: Arena, seed: int) -> None:
+        self._arena, self._rng = arena, random.Random(seed)
+        self._beam, self._climber = Beam(arena, self._rng), Climber(arena, self._rng)
+
+    def strands(self) -> list[tuple[Iterator[object], float]]:
+        """Each search, and its share of the steps."""
+        return [(self.beams(), 0.6), (self.runs(), 0.15), (self.climbs(), 0.25)]
+
+    def beams(self) -> Iterator[object]:
+        is_opaque = not isinstance(self._arena.problem.fold, BestLossFold) and not self._arena.game.may_stop
+        for number in itertools.count():
+            lap, turn = divmod(number, len(_PATIENCES))
+            width = min(int(2 * 2 ** min(number / 2, 20)), _WIDEST)
+            patience = _PATIENCES[turn] * (2 ** self._rng.uniform(-1, 1) if lap else 1)
+            quota = max(width // 8, 1) if lap % 2 else 1
+            style = Style(width, patience, quota, by_regret=is_opaque and self._rng.random() < 0.5)
+            layer: list[Line] = []
+            for layer in self._beam.layers(style):
+                yield layer
+            if layer:
+                yield from self._climber.consider(max(layer, key=self._beam.standing))
+            yield None
+
+    def runs(self) -> Iterator[object]:
+        start = self._arena.start()
+        moves = dict.fromkeys(self._arena.random_move(start, self._rng) for _ in range(_DRAWS_OF_RUNS))
+        for move in filter(None, moves):
+            line = start
+            for line in run_then_greed(self._arena, self._beam, move):
+                yield line
+            if self._beam.standing(line) > self._climber.height:
+                yield from self._climber.consider(line)
+
+    def climbs(self) -> Iterator[object]:
+        while True:
+            yield from self._climber.climb()

@@ -1,0 +1,33 @@
+"""Bounds that depend on the learner's own predictions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from adversary.matches import Transcript
+from complexity.common.numbers import Number
+from complexity.common.wording import brief
+from complexity.games.game import Game
+from complexity.phi.folds import Fold, value_of_phi
+from complexity.phi.forms import Form
+
+
+@dataclass(frozen=True)
+class OfTranscript(Form):
+    f: Callable[[Transcript], Any]
+
+    def __call__(self, transcript: Transcript) -> Number:
+        return value_of_phi(self.f, transcript)
+
+    def fold(self, game: Game) -> Fold:
+        raise TypeError(
+            "A Φ from of_transcript depends on a learner's predictions, so only audit, assert_bound and worst_case "
+            "take it. For its value on one match, call it on the transcript: phi(play(game, learner, adversary))."
+        )
+
+
+def of_transcript(f: Callable[[Transcript], Any]) -> OfTranscript:
+    """Φ = f(the Transcript so far), for second-order and interval bounds. No two sequences merge under it."""
+    if not callable(f):
+        raise TypeError(f"f must be a function of a Transcript, not {brief(f)}.")
+    return OfTranscript(f)

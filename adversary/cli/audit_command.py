@@ -1,0 +1,107 @@
+"""Search for a sequence on which a learner's total loss exceeds a bound Φ."""
+
+import argparse
+import traceback
+from typing import Any
+
+from adversary import SequenceAdversary, audit, play, worst_case
+from adversary.cli.class_option import add_class, class_from
+from adversary.cli.learner_option import add_learner, learner_from
+from adversary.cli.options import (
+    add_common,
+    add_constant,
+    add_game,
+    add_phi,
+    add_randomized,
+    budget_from,
+    count,
+    game_from,
+    phi_from,
+)
+from adversary.cli.output import Status, bracket_of, print_json, tell, value_of, watching
+from adversary.cli.play_command import solved, solver_for
+from complexity import Budget, Result
+from complexity.budget import Meter
+from complexity.common.numbers import show_with_decimal
+from complexity.games.game import Game
+from complexity.games.losses.zero_one import ZeroOne
+
+NAME = "audit"
+EXAMPLE = 'experts:2 -n 20 --game hedge --learner adahedge --phi "best + sqrt(n*log(N)/2)" --seconds 10'
+
+_STATUSES = {"holds": Status.YES, "violated": Status.NO, "undecided": Status.UNDECIDED}
+_SHARE_FOR_AUDIT = 0.8
+_SECONDS_TO_COMPARE = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_class(parser)
+    add_game(parser)
+    add_learner(parser)
+    add_phi(parser)
+    add_constant(parser)
+    add_randomized(parser, default=None, help_default="yes, except against a deterministic learner in a mistake game")
+    parser.add_argument("--seed", type=count, default=0, help="for the search beyond enumeration; default: 0")
+    add_common(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    F = class_from(options)
+    game, phi = game_from(options, F, options.n), phi_from(options, F)
+    learner = learner_from(options.learner, game, F, solver_for(game, options))
+    meter = Meter(budget_from(options))
+    try:
+        with watching() as progress:
+            budget = meter.rest(_SHARE_FOR_AUDIT)
+            result = audit(
+                game, learner, phi, anytime=options.anytime, budget=budget, seed=options.seed, progress=progress
+            )
+    except ValueError as error:
+        _show_origin(error)
+        raise
+    if not options.json:
+        print(result, flush=True)
+    worst, minimax, sentence = _comparison(game, learner, options, min(meter.seconds_left, _SECONDS_TO_COMPARE))
+    if options.json:
+        fields = {"verdict": result.verdict, **bracket_of(result), "xs": result.xs, "ys": result.ys}
+        print_json({**fields, "worst_case": worst, "minimax": minimax})
+    elif sentence:
+        print("\n" * (result.verdict == "violated") + sentence)
+    return _STATUSES[result.verdict]
+
+
+def _comparison(game: Game, learner: Any, options: argparse.Namespace, seconds: float) -> tuple[Any, Any, str]:
+    """The learner's worst regret or mistakes, the least that any learner can have, and the two in words."""
+    meter = Meter(Budget(seconds=seconds))
+    try:
+        worst = worst_case(game, learner, budget=meter.rest(0.5), seed=options.seed)
+        predictions = play(game, learner, SequenceAdversary(worst.xs, worst.ys)).predictions
+        randomized = options.randomized
+        if randomized is None:
+            randomized = not game.may_stop or any(isinstance(prediction, dict) for prediction in predictions)
+        solution = solved(game, randomized, meter.rest())
+    except ValueError as error:
+        tell(f"There is no comparison with the minimax value. {error}")
+        return None, None, ""
+    # A mistake game is solved as the slack of Φ = 0.
+    ends = (-solution.upper, -solution.lower) if game.may_stop else (solution.lower, solution.upper)
+    minimax = Result("Minimax", *ends, rounded=any(isinstance(end, float) for end in ends))
+    rivals = " deterministic" * (isinstance(game.scoring, ZeroOne) and not randomized)
+    measure = "Most mistakes" if game.may_stop else "Worst regret"
+    sentence = f"{measure}: {_in_words(worst)} for this learner, {_in_words(minimax)} for the minimax{rivals} learner."
+    return value_of(worst), value_of(minimax), sentence
+
+
+def _in_words(result: Result) -> str:
+    if result.lower == result.upper:
+        return show_with_decimal(result.lower)
+    return f"in {result._bracket()}"
+
+
+def _show_origin(error: BaseException) -> None:
+    """The traceback from inside the user's learner or Φ, without our own call of it."""
+    origin = error
+    while origin.__cause__:
+        origin = origin.__cause__
+    if origin is not error and origin.__traceback__:
+        tell("".join(traceback.format_exception(type(origin), origin, origin.__traceback__.tb_next)).rstrip())

@@ -1,0 +1,117 @@
+"""Learners that keep a weight for each feature. A point is a tuple of features, or a single number."""
+
+import functools
+import math
+import operator
+from collections.abc import Hashable
+
+import numpy as np
+
+from complexity.classes.function_class import Point
+from complexity.common.numbers import Number, Rounded, as_nonnegative, as_number, modulus
+from complexity.common.wording import brief
+from complexity.games.losses.convex import Loss
+from complexity.games.losses.names import as_scoring
+from complexity.phi.forms import Form, of_summary
+from learners.running_bounds import RunningRegret
+
+Vector = tuple[Number, ...]
+
+_LEAST_MARGIN = 1e-6
+
+
+def features_of(x: Point) -> Vector:
+    try:
+        return tuple([as_number(value, "A feature") for value in (x if isinstance(x, tuple) else (x,))])
+    except TypeError:
+        raise TypeError(
+            f"A point must be a tuple of numbers or a single number, not {brief(x)}. "
+            "Give the class such points, as in FunctionClass(rows, points=[(0, 1), (1, 0)])."
+        ) from None
+
+
+class LinearLearner:
+    _w: Vector = ()
+
+    def state_key(self) -> Hashable:
+        return self._w
+
+    def _score(self, x: Point) -> Number:
+        features = features_of(x)
+        if self._w and len(features) != len(self._w):
+            raise ValueError(f"Every point must have {len(self._w)} features, and {brief(x)} does not.")
+        return sum(map(operator.mul, self._w, features))  # type: ignore[no-any-return]
+
+    def _moved(self, x: Point, amount: Number) -> Vector:
+        features = features_of(x)
+        return tuple([w + amount * v for w, v in zip(self._w or (0,) * len(features), features, strict=True)])
+
+
+class Perceptron(LinearLearner):
+    """Predicts +1 if w·x > 0 and otherwise -1, and adds y·x to w whenever y·(w·x) ≤ 0. It has no bias term."""
+
+    def predict(self, x: Point) -> int:
+        return 1 if self._score(x) > 0 else -1
+
+    def update(self, x: Point, y: Number) -> None:
+        if y not in (-1, 1):
+            raise ValueError(f"The perceptron needs the labels -1 and 1, not {brief(y)}.")
+        if y * self._score(x) <= 0:
+            self._w = self._moved(x, y)
+
+    def bound(self) -> Form:
+        """(R/γ)² mistakes, for the radius R and the best margin γ of the sequence; inf if γ/R is below 10⁻⁶."""
+        return of_summary(
+            frozenset(),
+            lambda seen, x, y: seen | {tuple(y * value for value in features_of(x))},
+            functools.lru_cache(65_536)(_novikoff_bound),
+        )
+
+
+class OnlineGradientDescent(LinearLearner):
+    """Predicts w·x, steps against the loss's gradient, and projects w back onto the ball of the given radius."""
+
+    def __init__(self, step: Number, radius: Number, *, loss: str | Loss) -> None:
+        self._step, self._radius = float(as_nonnegative(step, "step")), float(as_nonnegative(radius, "radius"))
+        self._scoring = as_scoring(loss)
+        if not self._step:
+            raise ValueError("step must be above 0. For n rounds and gradients of length G, use radius / (G √n).")
+        if not self._scoring.has_slope:
+            raise ValueError(
+                f"Gradient descent needs a convex loss of a real prediction, and {self._scoring} is not one. "
+                'Use "absolute", "hinge", "square", "linear" or a Loss.'
+            )
+
+    def predict(self, x: Point) -> Number:
+        return self._score(x)
+
+    def update(self, x: Point, y: Number) -> None:
+        w = self._moved(x, -self._step * self._scoring.slope(self._score(x), y))
+        length = math.hypot(*w)
+        self._w = w if length <= self._radius else tuple([value * self._radius / length for value in w])
+
+    def bound(self) -> Form:
+        """The best loss plus radius²/(2·step) + (step/2) Σ G_t², where G_t bounds the gradient in round t.
+
+        It is a theorem where every row of the class is linear, with weights no longer than the radius.
+        """
+
+        def term(x: Point, y: Number) -> float:
+            length = math.hypot(*features_of(x))
+            slope = max(modulus(self._scoring.slope(side * self._radius * length, y)) for side in (-1, 1))
+            return float(self._step * (slope * length) ** 2 / 2)
+
+        return RunningRegret(self._radius**2 / (2 * self._step), term)
+
+
+def _novikoff_bound(signed_points: frozenset[Vector]) -> Number:
+    """The least |u|² with u·z ≥ 1 for all z is 1/r² - 1, for the residual r below (Lawson and Hanson's LDP)."""
+    from scipy.optimize import nnls
+
+    if not signed_points:
+        return 0
+    points = np.array(sorted(signed_points), dtype=float)
+    radius = np.linalg.norm(points, axis=1).max() or 1
+    system = np.vstack([points.T / radius, np.ones(len(points))])
+    residual = nnls(system, np.eye(len(system))[-1])[1]
+    return Rounded(1 / residual**2 - 1) if residual > _LEAST_MARGIN else math.inf
