@@ -70,10 +70,10 @@ class Arena:
         """
         game, state = self.game, line.spot.state
         points = game.points(state[0])
-        last_point = size_of(points)
+        last_point, is_last_round = size_of(points), line.rounds + 1 == game.n
         for i, x in enumerate(points, 1):
             self.meter.check()
-            asked = line if i == last_point else self.fork(line)
+            asked = line if is_last_round or i == last_point else self.fork(line)
             prediction = self.predict(asked, x)
             outcomes = game.outcomes(state[0], x)
             last_outcome = size_of(outcomes)

@@ -21,6 +21,8 @@ class Style(NamedTuple):
     width: int
     patience: float
     """How much a line gains from rows that are close to the leader, and so leave the learner more to lose."""
+    deadline: int
+    """The round by which patience has run out."""
     quota: int
     """The most lines that may share their gaps to the leader."""
     by_regret: bool = False
@@ -35,14 +37,20 @@ class Beam:
         self._spread = (max(losses) - min(losses) if losses else 0) or 1.0
         self._race = functools.lru_cache(_CACHED_CELLS // (game.row_count or 1))(self._race_after)
 
-    def layers(self, style: Style) -> Iterator[list[Line]]:
-        layer = [(self._arena.start(), self._rows.start if self._rows else ())]
+    def layers(self, style: Style, opening: list[Move]) -> Iterator[list[Line]]:
+        line, totals = self._arena.start(), self._rows.start if self._rows else ()
+        for move in opening:
+            line, totals = self._arena.advance(line, *move), self._race(totals, *move)[0]
+        layer = [(line, totals)]
         while layer := self._next_layer(layer, style):
             yield [line for line, _ in layer]
 
     def greedy_move(self, line: Line) -> Move | None:
-        """The move after which the loss is furthest above Φ."""
-        scored = ((score, self._rng.random(), move) for score, move in self._scored_moves(line, by_phi=True))
+        """The move after which the loss is furthest above Φ. In a tie the last move is repeated, which is plainest."""
+        last = line.trail and line.trail[:2]
+        scored = (
+            (score, move == last, self._rng.random(), move) for score, move in self._scored_moves(line, by_phi=True)
+        )
         return max(scored, default=(None,))[-1]
 
     def standing(self, line: Line) -> float:
@@ -64,7 +72,7 @@ class Beam:
             for score, move in self._scored_moves(line, by_phi=not style.by_regret):
                 after, gaps, best = self._race(totals, *move)
                 if gaps not in bonuses:
-                    bonuses[gaps] = self._bonus(gaps, (arena.game.n or 0) - line.rounds - 1, style.patience)
+                    bonuses[gaps] = self._bonus(gaps, max(style.deadline - line.rounds - 1, 0), style.patience)
                 promise = score + bonuses[gaps] - (best if style.by_regret else 0)
                 candidates.append((promise + 1e-9 * self._rng.random(), line, move, after, gaps))
         candidates.sort(key=lambda candidate: -candidate[0])

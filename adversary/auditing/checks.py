@@ -1,5 +1,6 @@
 """Tries a learner against the protocol that every search relies on."""
 
+import contextlib
 import math
 import pickle
 import random
@@ -16,7 +17,8 @@ from complexity.games.game import Game
 from complexity.games.losses.scoring import Prediction
 from learners import Learner
 
-_LONGEST_TRIAL = 256
+_QUICK_TRIALS = (2, 6, 64)
+_THOROUGH_TRIALS = (2, 6, 16, 64) * 8 + (256,) * 4
 _ROUNDS_AFTER_EQUAL_KEYS = 6
 
 SHARED_STATE = (
@@ -35,26 +37,34 @@ _RESTLESS_PREDICT = (
 
 def check_learner(learner: Learner, game: Game) -> None:
     """Raises a ValueError that explains how the learner breaks the protocol. Passing is evidence, and not proof."""
-    try_protocol(Arena(game, learner, math.inf, Meter()), repeats=8, across_states=True)
+    try_protocol(Arena(game, learner, math.inf, Meter()), is_thorough=True)
 
 
-def try_protocol(arena: Arena, *, repeats: int = 1, across_states: bool = False) -> None:
-    """Short sequences come first, so that a fault is shown on one. A search merges only within a state of the game."""
+def try_protocol(arena: Arena, *, is_thorough: bool = False) -> None:
+    """Short sequences come first, so that a fault is shown on one.
+
+    The quick form compares keys only within a state of the game, which is all that a search merges.
+    """
     rng, seen = random.Random(0), dict[Hashable, Line]()
-    most = min(_LONGEST_TRIAL if arena.game.n is None else arena.game.n, _LONGEST_TRIAL)
-    for rounds in sorted(min(length, most) for length in (2, 4, 16, _LONGEST_TRIAL) * repeats):
-        before = _global_randomness()
-        lines = list(_at_random(arena, arena.start(), rounds, rng))
-        if _global_randomness() != before:
-            raise ValueError(
-                "The learner uses global randomness (random or numpy.random), so its copies disagree. Return "
-                "{label: probability} in place of a draw, or keep a seeded generator in an attribute."
-            )
+    for rounds in sorted(_THOROUGH_TRIALS if is_thorough else _QUICK_TRIALS):
+        with forbidding_global_randomness():
+            lines = list(_at_random(arena, arena.start(), rounds, rng))
         _check_repeat(arena, lines, lambda line: line, SHARED_STATE)
         _check_repeat(arena, lines, lambda line: _copy_of_distracted(arena, line, rng), _LOST_STATE)
         _check_repeat(arena, lines, lambda line: _after_extra_predictions(arena, line, rng), _RESTLESS_PREDICT)
         if arena.has_key:
-            _check_keys(arena, lines, seen, across_states, rng)
+            _check_keys(arena, lines, seen, is_thorough, rng)
+
+
+@contextlib.contextmanager
+def forbidding_global_randomness() -> Iterator[None]:
+    before = _global_randomness()
+    yield
+    if _global_randomness() != before:
+        raise ValueError(
+            "The learner uses global randomness (random or numpy.random), so its copies disagree. Return "
+            "{label: probability} in place of a draw, or keep a seeded generator in an attribute."
+        )
 
 
 def check_equal_keys(arena: Arena, first: Line, second: Line, rng: random.Random) -> None:

@@ -40,8 +40,13 @@ class Copier:
             return memo[id(value)]
         kind = type(value)
         if kind not in self._ways:
-            self._ways[kind] = self._instance if _is_ordinary(kind) else copy.deepcopy
+            self._ways[kind] = self._way_for(kind)
         return self._ways[kind](value, memo)
+
+    def _way_for(self, kind: type) -> Callable[[Any, Memo], Any]:
+        if getattr(kind, "__deepcopy__", None) is Shared.__deepcopy__:
+            return Shared.__deepcopy__
+        return self._instance if _is_ordinary(kind) else copy.deepcopy
 
     def _list(self, value: list[Any], memo: Memo) -> Any:
         twin = memo[id(value)] = []

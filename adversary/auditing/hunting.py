@@ -1,6 +1,7 @@
 """The search beyond enumeration. It only ever raises the lower end of a bracket."""
 
 import itertools
+import math
 import random
 from collections.abc import Iterator
 
@@ -12,7 +13,6 @@ from adversary.auditing.runs import run_then_greed
 from complexity.phi.loss_folds import BestLossFold
 
 _PATIENCES = (0.5, 0.0, 2.0, 0.15)
-_WIDEST = 4096
 _DRAWS_OF_RUNS = 256
 
 
@@ -24,19 +24,26 @@ class Hunt:
         self._beam, self._climber = Beam(arena, self._rng), Climber(arena, self._rng)
 
     def strands(self) -> list[tuple[Iterator[object], float]]:
-        """Each search, and its share of the steps."""
-        return [(self.beams(), 0.6), (self.runs(), 0.15), (self.climbs(), 0.25)]
+        """Each search, and its share of the steps. Runs find what builds up slowly, so theirs grows with n."""
+        return [(self.beams(), 0.6), (self.runs(), (1 + (self._arena.game.n or 0)) / 1000), (self.climbs(), 0.3)]
 
     def beams(self) -> Iterator[object]:
+        """Many narrow beams in different styles were measured to find more than a few wide ones."""
+        rng, n = self._rng, self._arena.game.n or 0
         is_opaque = not isinstance(self._arena.problem.fold, BestLossFold) and not self._arena.game.may_stop
         for number in itertools.count():
             lap, turn = divmod(number, len(_PATIENCES))
-            width = min(int(2 * 2 ** min(number / 2, 20)), _WIDEST)
-            patience = _PATIENCES[turn] * (2 ** self._rng.uniform(-1, 1) if lap else 1)
-            quota = max(width // 8, 1) if lap % 2 else 1
-            style = Style(width, patience, quota, by_regret=is_opaque and self._rng.random() < 0.5)
+            opening = self._climber.moves[: rng.randrange(n + 1)] if lap and rng.random() < 0.5 else []
+            width = int(math.sqrt(1 + number) * rng.uniform(0.3, 1)) + 1
+            style = Style(
+                width,
+                patience=_PATIENCES[turn] * (2 ** rng.uniform(-1, 1) if lap else 1),
+                deadline=rng.randint(len(opening), n) if lap and rng.random() < 0.5 else n,
+                quota=max(width // 2, 1) if lap % 2 else 1,
+                by_regret=is_opaque and rng.random() < 0.5,
+            )
             layer: list[Line] = []
-            for layer in self._beam.layers(style):
+            for layer in self._beam.layers(style, opening):
                 yield layer
             if layer:
                 yield from self._climber.consider(max(layer, key=self._beam.standing))

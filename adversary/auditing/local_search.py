@@ -16,7 +16,7 @@ class Climber:
     def __init__(self, arena: Arena, rng: random.Random) -> None:
         self._arena, self._rng = arena, rng
         self._stride = max(math.isqrt(arena.game.n or 0), 1)
-        self._moves: list[Move] = []
+        self.moves: list[Move] = []
         self._stops: list[tuple[Line, Number]] = [(arena.start(), -math.inf)]
         self.height: Number = -math.inf
 
@@ -25,7 +25,7 @@ class Climber:
         return self._try(moves_of(line.trail), 0)
 
     def climb(self) -> Iterator[None]:
-        rng, moves = self._rng, self._moves.copy()
+        rng, moves = self._rng, self.moves.copy()
         if not moves:
             return self._try(moves, 0)
         at, source = rng.randrange(len(moves)), rng.randrange(len(moves))
@@ -60,5 +60,5 @@ class Climber:
                 stops.append((arena.fork(line), height))
                 yield
         if height >= self.height:
-            self._moves, self._stops, self.height = moves_of(line.trail), stops, height
+            self.moves, self._stops, self.height = moves_of(line.trail), stops, height
         yield

@@ -1,5 +1,6 @@
 """Shares a budget between the exhaustive search and the heuristic ones."""
 
+import contextlib
 import math
 import time
 from collections.abc import Iterator
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from adversary.auditing.arena import Arena
-from adversary.auditing.checks import try_protocol
+from adversary.auditing.checks import forbidding_global_randomness, try_protocol
 from adversary.auditing.exhaustive import Sweep
 from adversary.auditing.hunting import Hunt
 from adversary.auditing.unlimited import UnlimitedSearch
@@ -56,15 +57,15 @@ def search(arena: Arena, seed: int, title: str, progress: Progress | None, *, un
     _refuse_the_hopeless(arena)
     if progress:
         arena.meter.on_beat = lambda: progress(Result(title, arena.worst, math.inf, rounded=arena.rounded))
-    try:
+    # A draw in some rare state would escape the first trials, so the whole search is watched for one.
+    with forbidding_global_randomness(), contextlib.suppress(*EXHAUSTED):
         try_protocol(arena)
         if arena.game.n is None:
             is_complete, cycle = UnlimitedSearch(arena).run(until_breach=until_breach)
             return Findings(is_complete, cycle, trusts_key=True)
         sweep = Sweep(arena)
         return Findings(_take_turns(arena, sweep, seed, until_breach), trusts_key=arena.has_key and sweep.merged > 0)
-    except EXHAUSTED:
-        return Findings()
+    return Findings()
 
 
 def _take_turns(arena: Arena, sweep: Sweep, seed: int, until_breach: bool) -> bool:

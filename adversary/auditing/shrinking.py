@@ -8,7 +8,7 @@ from adversary.auditing.arena import Arena
 from adversary.auditing.lines import Line, Move, moves_of
 from complexity.budget import EXHAUSTED
 
-_MOST_STEPS = 150_000
+_MOST_STEPS, _MOST_STEPS_IN_VAIN = 300_000, 20_000
 _PLAINEST_TRIED = 4
 
 
@@ -22,7 +22,8 @@ def first_breach(arena: Arena, moves: Iterable[Move]) -> Line | None:
 
 def shrunk(arena: Arena, breach: Line) -> Line:
     """Edits blocks of rounds, from the whole sequence down to single ones, until no edit helps."""
-    limit, moves, settled = arena.steps + _MOST_STEPS, moves_of(breach.trail), None
+    began = improved = arena.steps
+    moves, settled = moves_of(breach.trail), None
     game = arena.game
     earliest = list(itertools.product(*(itertools.islice(each, 64) for each in (game.all_points, game.labels))))
     ranks = {move: rank for rank, move in enumerate(dict.fromkeys(earliest + moves))}
@@ -36,12 +37,12 @@ def shrunk(arena: Arena, breach: Line) -> Line:
             for at, size in _blocks(len(moves)):
                 for edited in _edits(moves, at, size, earliest[:_PLAINEST_TRIED]):
                     arena.meter.check()
-                    if arena.steps > limit:
+                    if arena.steps > min(began + _MOST_STEPS, improved + _MOST_STEPS_IN_VAIN):
                         return breach
                     if not (game.may_stop or arena.problem.anytime):
                         edited += edited[-1:] * (len(moves) - len(edited))
                     if intricacy(edited) < intricacy(moves) and (found := first_breach(arena, edited)):
-                        breach, moves = found, moves_of(found.trail)
+                        breach, moves, improved = found, moves_of(found.trail), arena.steps
                         break
     return breach
 

@@ -78,7 +78,7 @@ class Audit(Result):
 
     def _sureness(self) -> str:
         kind = f"in floats, tolerance {show(self._tolerance)}" if self._rounded else "exact"
-        kind = kind if self._rounded or self.exact else "no rounding"
+        kind = kind if self._rounded or self.exact else "in exact arithmetic"
         return kind + ", trusting state_key()" * self._trusts_key
 
     def _as_test(self) -> str:
@@ -89,7 +89,7 @@ class Audit(Result):
             + f"from adversary import SequenceAdversary, play\n\n{sequence}"
             + "match = play(game, learner, SequenceAdversary(xs, ys))\n"
             + f"assert match.loss <= {bound}"
-            + f" + {float(self._noise)!r}" * bool(self._noise)
+            + f" + {float(self._noise):.3g}" * bool(self._noise)
         )
         return "def test_counterexample():\n" + textwrap.indent(body, "    ")
 

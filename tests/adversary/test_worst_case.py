@@ -3,9 +3,25 @@ from fractions import Fraction
 
 import pytest
 
-from adversary import worst_case
-from complexity import Budget, betting_game, families, mistake_game, of_best_loss, prediction_game
-from learners import Halving, RandomizedWeightedMajority, WeightedMajority
+from adversary import RandomAdversary, SequenceAdversary, play, worst_case
+from adversary.auditing import exhaustive, searching
+from adversary.auditing.arena import Arena
+from adversary.auditing.hunting import Hunt
+from complexity import (
+    Budget,
+    FunctionClass,
+    betting_game,
+    families,
+    hedge_game,
+    mistake_game,
+    of_best_loss,
+    of_losses,
+    prediction_game,
+)
+from complexity.budget import Meter
+from learners import AdaHedge, Halving, Hedge, RandomizedWeightedMajority, WeightedMajority
+from tests.adversary.planted import Diarist, Exponential
+from tests.support.audits import random_case
 from tests.support.cases import Always, Erratic, Forgetful, probabilities, random_class, random_phi
 from tests.support.definitions import loss_on, worst_excess
 
@@ -80,3 +96,81 @@ def test_floats_are_not_called_exact():
 def test_a_learner_that_raises_is_reported_with_the_sequence():
     with pytest.raises(ValueError, match=r"Round 2 of xs = \[2, 2\], ys = \[-1, 1\].*No function in H"):
         worst_case(prediction_game(H3, 2), Halving(H3))
+
+
+@pytest.mark.parametrize("seed", range(84))
+def test_it_agrees_with_enumeration_in_every_game_and_rule(seed, monkeypatch):
+    if seed % 4 == 1:
+        # Layers in pieces, and the heuristic searches taking turns, as in a large game.
+        for name, value in (("_WIDEST_MERGING", 2), ("_WIDEST_PLAIN", 2), ("_PIECE", 2), ("_LOOKUPS_ON_TRIAL", 3)):
+            monkeypatch.setattr(exhaustive, name, value)
+        for name in ("_HEAD_START", "_SLICE", "_SHARE_UNTIMED"):
+            monkeypatch.setattr(searching, name, 1)
+    game, learner, phi = random_case(seed)
+    result, expected = worst_case(game, learner, phi=phi), worst_excess(game, learner, phi)
+    assert result.value == (expected if result.exact else pytest.approx(expected))
+    if result > -math.inf:
+        attained = loss_on(game, learner, result.xs, result.ys) - game.evaluate(phi, result.xs, result.ys)
+        assert attained == pytest.approx(expected)
+    assert learner.history == [seed]
+
+
+@pytest.mark.parametrize("odd", range(7))
+def test_a_phi_that_is_linear_but_for_one_value_is_not_taken_for_linear(odd):
+    game, learner = hedge_game(2, 6), Always((Fraction(1, 3), Fraction(2, 3)))
+    by_best, by_losses = (form(lambda z: 2 * min(z) - 9 * (min(z) == odd)) for form in (_of_best, of_losses))
+    assert worst_case(game, learner, phi=by_best) == worst_case(game, learner, phi=by_losses)
+
+
+def _of_best(f):
+    return of_best_loss(lambda best: f([best]))
+
+
+def test_a_learner_with_no_key_is_merged_by_its_state_under_a_budget():
+    game = hedge_game(2, 30)
+    result = worst_case(game, Exponential(0.4), budget=Budget(seconds=60))
+    assert result.value == pytest.approx(worst_case(game, Hedge(2, 0.4)).value)
+
+
+def test_copies_are_made_only_where_the_search_branches():
+    class Counted(Always):
+        copies = 0
+
+        def __deepcopy__(self, memo):
+            Counted.copies += 1
+            return Counted(self.prediction)
+
+    def copies_in_sweep(game):
+        arena = Arena(game, Counted(1), lambda xs, ys: 0, Meter())
+        Counted.copies = 0
+        list(exhaustive.Sweep(arena).run())
+        return Counted.copies
+
+    H = FunctionClass([[1]])
+    assert copies_in_sweep(prediction_game(H, 50, labels=(1,))) == 1
+    assert copies_in_sweep(prediction_game(H, 6)) == 2**5
+
+
+@pytest.mark.parametrize(
+    "game", [hedge_game(2, 60), hedge_game(40, 20), hedge_game(2, 2000)], ids=["long", "wide", "deep"]
+)
+def test_an_open_bracket_is_attained_by_its_sequence(game):
+    learner = Diarist(AdaHedge(game.row_count))
+    result = worst_case(game, learner, budget=Budget(seconds=0.5), seed=1)
+    match = play(game, learner, SequenceAdversary(result.xs, result.ys))
+    assert result.upper == math.inf
+    assert result.lower == (pytest.approx(match.regret) if len(match.xs) == game.n else -math.inf)
+
+
+def test_the_heuristic_search_is_seeded_and_nears_the_exact_value():
+    def hunted(seed):
+        arena = Arena(game, Diarist(learner), game.default_phi, Meter())
+        for strand in Hunt(arena, seed).strands():
+            searching.Strand(*strand).work(arena, 4000)
+        return arena.worst, arena.worst_line.trail
+
+    game, learner = hedge_game(2, 30), Hedge(2, 0.43)
+    exact, (found, trail) = worst_case(game, learner).value, hunted(0)
+    assert max(play(game, learner, RandomAdversary(game, seed=seed)).regret for seed in range(50)) < found
+    assert 0.95 * exact <= found <= exact + 1e-9
+    assert hunted(0) == (found, trail)

@@ -1,0 +1,86 @@
+import itertools
+import math
+import runpy
+
+import pytest
+from river import ensemble, linear_model, naive_bayes, preprocessing, tree
+from sklearn import linear_model as sklearn_models
+from sklearn.svm import SVC
+
+from adversary import RandomAdversary, SequenceAdversary, check_learner, play, worst_case
+from complexity import FunctionClass, mistake_game, prediction_game
+from learners import from_river, from_sklearn
+from tests.test_docs import ROOT
+
+BASIS = [(1, 0), (0, 1)]
+
+
+def cube(labels):
+    return FunctionClass(itertools.product(labels, repeat=2), points=BASIS)
+
+
+@pytest.mark.parametrize(
+    ("model", "labels"),
+    [
+        (linear_model.Perceptron(), (-1, 1)),
+        (preprocessing.StandardScaler() | linear_model.LogisticRegression(), (0, 1)),
+        (naive_bayes.BernoulliNB(), (2, 5, 7)),
+        (tree.HoeffdingTreeClassifier(), (-1, 1)),
+    ],
+)
+def test_a_river_classifier_predicts_as_it_does_by_itself(model, labels):
+    game, learner = prediction_game(cube(labels), 8), from_river(model, labels=labels)
+    check_learner(learner, game)
+    match, expected = play(game, learner, RandomAdversary(game, seed=0)), []
+    names = (False, True) if len(labels) == 2 else range(3)
+    for x, y in zip(match.xs, match.ys, strict=True):
+        expected.append(dict(zip(names, labels, strict=True)).get(model.predict_one(dict(enumerate(x))), labels[0]))
+        model.learn_one(dict(enumerate(x)), names[labels.index(y)])
+    assert list(match.predictions) == expected
+    assert play(game, learner, RandomAdversary(game, seed=0)) == match
+
+
+def test_a_trained_model_keeps_what_it_learned():
+    river_model, sklearn_model = linear_model.LinearRegression(), sklearn_models.SGDRegressor()
+    river_model.learn_one({0: 1, 1: 0}, 5)
+    sklearn_model.partial_fit([(1, 0)], [5])
+    assert from_river(river_model).predict((1, 0)) == river_model.predict_one({0: 1, 1: 0}) > 0
+    assert from_sklearn(sklearn_model).predict((1, 0)) == sklearn_model.predict([(1, 0)])[0] > 0
+
+
+def test_scikit_learns_perceptron_errs_once_on_each_basis_vector():
+    estimator = sklearn_models.Perceptron(fit_intercept=False)
+    assert worst_case(mistake_game(cube((0, 1)), 3), from_sklearn(estimator, labels=(0, 1))) == 2
+    assert not hasattr(estimator, "coef_")
+
+
+def test_a_scikit_learn_regressor_can_be_audited():
+    game, learner = prediction_game(cube((-1, 1)), 2, loss="square"), from_sklearn(sklearn_models.SGDRegressor())
+    worst = worst_case(game, learner)
+    assert 2 < worst.value == pytest.approx(play(game, learner, SequenceAdversary(worst.xs, worst.ys)).regret)
+
+
+def test_rivers_weighted_average(capsys):
+    """Whether river has the fault is read off its first prediction, so this also passes once that is mended."""
+    example = runpy.run_path(str(ROOT / "examples" / "river_ewa.py"))
+    model = ensemble.EWARegressor([example["Fixed"](value) for value in (0, 1, 1)])
+    regret, shipped = worst_case(example["game"], from_river(model)), capsys.readouterr().out.split("With weights")[0]
+    if model.predict_one({}) == 2:
+        assert round(regret.value, 2) == 4.64 and '"violated"' in shipped
+    else:
+        assert regret <= 2 * math.log(3) and '"holds"' in shipped
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: from_river(SVC()), "river classifier or regressor"),
+        (lambda: from_river(linear_model.Perceptron(), labels=(0, 1, 2)), "only two labels"),
+        (lambda: from_river(linear_model.Perceptron()).update((1, 0), 0), r"labels=\(0, 1\)"),
+        (lambda: from_sklearn(SVC()), "partial_fit"),
+        (lambda: from_sklearn(sklearn_models.Perceptron), "must be an object"),
+    ],
+)
+def test_bad_input(build, message):
+    with pytest.raises((ValueError, TypeError), match=message):
+        build()
