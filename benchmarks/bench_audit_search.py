@@ -9,10 +9,11 @@ from fractions import Fraction
 from adversary import RandomAdversary, SequenceAdversary, play, worst_case
 from benchmarks.bench_audit_exact import Diarist
 from benchmarks.timing import print_header, print_row
-from complexity import Budget, FunctionClass, families, hedge_game, prediction_game
+from complexity import Budget, FunctionClass, families, halving_mistakes, hedge_game, mistake_game, prediction_game
 from learners import (
     AdaHedge,
     FollowTheLeader,
+    Halving,
     Hedge,
     OnlineGradientDescent,
     RandomizedWeightedMajority,
@@ -35,28 +36,30 @@ class Restarting(Hedge):
 
 
 def cases():
-    """A name, a game, a learner, and whether the exact search can finish with the learner's key."""
+    """A name, a game, a learner, and a function of those two that gives the exact worst case, if one can finish."""
     n, pair, H = ROUNDS, families.experts(2), families.thresholds(7)
+    club = families.karate()
     eta = math.sqrt(8 * math.log(2) / n)
     corners = list(itertools.product((-1, 1), repeat=2))
     linear = FunctionClass([[Fraction(a * u + b * v, 2) for u, v in corners] for a, b in corners], points=corners)
     return [
-        ("Follow the leader, 2 experts", hedge_game(2, n), FollowTheLeader(2), True),
-        ("Hedge, 2 experts, tuned", hedge_game(2, n), Hedge(2, eta), True),
-        ("Hedge, 2 experts, 4 × the rate", hedge_game(2, n), Hedge(2, 4 * eta), True),
-        ("Hedge, 2 experts, restarts at 40", hedge_game(2, n), Restarting(2, eta), True),
-        ("Hedge, 3 experts, tuned", hedge_game(3, n), Hedge(3, math.sqrt(8 * math.log(3) / n)), False),
-        ("Hedge, 10 experts, tuned", hedge_game(10, n), Hedge(10, math.sqrt(8 * math.log(10) / n)), False),
-        ("AdaHedge, 2 experts", hedge_game(2, n), AdaHedge(2), False),
-        ("AdaHedge, 4 experts", hedge_game(4, n), AdaHedge(4), False),
-        ("WMA, 2 experts", prediction_game(pair, n), WeightedMajority(pair, 0.5), True),
-        ("RWMA, 2 experts", prediction_game(pair, n), RandomizedWeightedMajority(pair, 0.7), True),
-        ("RWMA, thresholds(7)", prediction_game(H, n), RandomizedWeightedMajority.tuned(H, n), False),
+        ("Follow the leader, 2 experts", hedge_game(2, n), FollowTheLeader(2), worst_case),
+        ("Hedge, 2 experts, tuned", hedge_game(2, n), Hedge(2, eta), worst_case),
+        ("Hedge, 2 experts, 4 × the rate", hedge_game(2, n), Hedge(2, 4 * eta), worst_case),
+        ("Hedge, 2 experts, restarts at 40", hedge_game(2, n), Restarting(2, eta), worst_case),
+        ("Hedge, 3 experts, tuned", hedge_game(3, n), Hedge(3, math.sqrt(8 * math.log(3) / n)), None),
+        ("Hedge, 10 experts, tuned", hedge_game(10, n), Hedge(10, math.sqrt(8 * math.log(10) / n)), None),
+        ("AdaHedge, 2 experts", hedge_game(2, n), AdaHedge(2), None),
+        ("AdaHedge, 4 experts", hedge_game(4, n), AdaHedge(4), None),
+        ("Halving, karate club", mistake_game(club, n), Halving(club), lambda *_: halving_mistakes(club)),
+        ("WMA, 2 experts", prediction_game(pair, n), WeightedMajority(pair, 0.5), worst_case),
+        ("RWMA, 2 experts", prediction_game(pair, n), RandomizedWeightedMajority(pair, 0.7), worst_case),
+        ("RWMA, thresholds(7)", prediction_game(H, n), RandomizedWeightedMajority.tuned(H, n), None),
         (
             "Gradient descent, absolute loss",
             prediction_game(linear, n, loss="absolute", labels=(-1, 1)),
             OnlineGradientDescent(0.05, 1, loss="absolute"),
-            False,
+            None,
         ),
     ]
 
@@ -75,6 +78,15 @@ class TimeIsUp(BaseException):
     """Hypothesis would take an Exception for a failure, and shrink it."""
 
 
+def made_legal(game, sequence):
+    state = game.start
+    for x, y in sequence:
+        legal = game.outcomes(state, x)
+        y = y if y in legal else next(iter(legal))
+        state = game.step(state, x, y)
+        yield x, y
+
+
 def by_hypothesis(game, learner):
     from hypothesis import HealthCheck, Phase, given, seed, settings, strategies, target
 
@@ -84,7 +96,7 @@ def by_hypothesis(game, learner):
     examples = 50
 
     def test(sequence):
-        regrets.append(play(game, learner, SequenceAdversary(*zip(*sequence, strict=True))).regret)
+        regrets.append(play(game, learner, SequenceAdversary(*zip(*made_legal(game, sequence), strict=True))).regret)
         target(float(regrets[-1]))
         if time.monotonic() > deadline:
             raise TimeIsUp
@@ -105,8 +117,8 @@ def by_hypothesis(game, learner):
 def main():
     print(f"The worst regret found in {SECONDS} s at n = {ROUNDS}. The learner's key is hidden, and nothing merges.\n")
     print_header("Learner", "random", "Hypothesis", "search", "exact", "search / exact")
-    for name, game, learner, is_solvable in cases():
+    for name, game, learner, solve in cases():
         found = [float(way(game, Diarist(learner))) for way in (by_random_sequences, by_hypothesis, by_search)]
-        exact = float(worst_case(game, learner)) if is_solvable else None
+        exact = float(solve(game, learner)) if solve else None
         known = [f"{exact:.3f}", f"{found[-1] / exact:.1%}"] if exact else ["unknown", ""]
         print_row(name, *(f"{value:.3f}" for value in found), *known)

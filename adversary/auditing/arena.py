@@ -72,12 +72,12 @@ class Arena:
         points = game.points(state[0])
         last_point, is_last_round = size_of(points), line.rounds + 1 == game.n
         for i, x in enumerate(points, 1):
-            self.meter.check()
             asked = line if is_last_round or i == last_point else self.fork(line)
             prediction = self.predict(asked, x)
             outcomes = game.outcomes(state[0], x)
             last_outcome = size_of(outcomes)
             for j, y in enumerate(outcomes, 1):
+                self.meter.check()
                 if (spot := self.after(state, x, y)).is_over:
                     self._score_last_round(line, spot, x, prediction, y)
                 else:

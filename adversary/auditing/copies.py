@@ -45,7 +45,7 @@ class Copier:
 
     def _way_for(self, kind: type) -> Callable[[Any, Memo], Any]:
         if getattr(kind, "__deepcopy__", None) is Shared.__deepcopy__:
-            return Shared.__deepcopy__
+            return lambda value, memo: value
         return self._instance if _is_ordinary(kind) else copy.deepcopy
 
     def _list(self, value: list[Any], memo: Memo) -> Any:

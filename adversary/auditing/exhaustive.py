@@ -1,15 +1,16 @@
 """Every sequence of a game with a limit on the rounds, a layer at a time, merging lines whose futures are the same."""
 
+import math
 import random
 from collections.abc import Hashable, Iterator
 
 from adversary.auditing.arena import Arena
 from adversary.auditing.checks import check_equal_keys
 from adversary.auditing.lines import Line
+from complexity.games.game import size_of
 
-# A layer that is this wide and still grows fast is taken in pieces, depth first, to bound the memory.
-_WIDEST_MERGING, _WIDEST_PLAIN, _PIECE = 100_000, 1000, 100
-_FAST_GROWTH = 1.5
+_WIDEST_MERGING, _WIDEST_PLAIN, _PIECE = 30_000, 1000, 100
+_FAST_GROWTH, _HIGH_SURVIVAL = 1.5, 0.3
 _MERGES_FOR_EACH_CHECK = 256
 _LOOKUPS_ON_TRIAL = 1000
 
@@ -18,28 +19,33 @@ class Sweep:
     """Of two lines with the same future, the one that has paid more is at least as bad on every continuation."""
 
     def __init__(self, arena: Arena) -> None:
-        self._arena, self._rng = arena, random.Random(0)
+        self._arena, self._rng, game = arena, random.Random(0), arena.game
         self._lookups = self.merged = 0
-        self.steps_ahead = 0
+        self.steps_ahead = size_of(game.all_points) * size_of(game.labels) * (game.n or 0)
         """The steps still needed if the layers stay as wide as the last."""
+        self.digits_ahead = 0.0
+        """Once merging has failed to hold the layers down, log10 of the lines that their growth leads to."""
 
     def run(self) -> Iterator[None]:
         arena, root = self._arena, self._arena.start()
         pending = [] if root.spot.is_over else [[root]]
         while pending:
-            layer, following = pending.pop(), dict[Hashable, Line]()
-            width, rounds_left, steps, merged = len(layer), (arena.game.n or 0) - layer[0].rounds - 1, 0, self.merged
-            layer.reverse()
+            layer, following, merged = pending.pop()[::-1], dict[Hashable, Line](), self.merged
+            width, rounds_left = len(layer), (arena.game.n or 0) - layer[0].rounds - 1
             while layer:
-                began = arena.steps
                 for line in arena.branches(layer.pop()):
                     self._keep(line, following, is_first=self.merged == merged)
-                steps += arena.steps - began
+                    yield
                 yield
             lines = list(following.values())
-            self.steps_ahead = steps * len(lines) // width * rounds_left + len(pending) * steps
-            if len(lines) > max(_WIDEST_MERGING if self._is_merging() else _WIDEST_PLAIN, _FAST_GROWTH * width):
+            made, growth = len(lines) + self.merged - merged, len(lines) / width
+            if lines:
+                self.steps_ahead = int(made * growth * rounds_left + len(pending) * _PIECE * made / width)
+            is_wide = len(lines) > (_WIDEST_MERGING if self._is_merging() else _WIDEST_PLAIN)
+            if is_wide and growth > _FAST_GROWTH and len(lines) > _HIGH_SURVIVAL * made:
+                # Merging gains little here, so the layer is taken in pieces, depth first, to bound the memory.
                 pending += [lines[i : i + _PIECE] for i in reversed(range(0, len(lines), _PIECE))]
+                self.digits_ahead = math.log10(len(lines)) + rounds_left * math.log10(growth)
             elif lines:
                 pending.append(lines)
 

@@ -31,19 +31,22 @@ class Hunt:
         """Many narrow beams in different styles were measured to find more than a few wide ones."""
         rng, n = self._rng, self._arena.game.n or 0
         is_opaque = not isinstance(self._arena.problem.fold, BestLossFold) and not self._arena.game.may_stop
+        can_stop = self._arena.game.may_stop or self._arena.problem.anytime
         for number in itertools.count():
             lap, turn = divmod(number, len(_PATIENCES))
-            opening = self._climber.moves[: rng.randrange(n + 1)] if lap and rng.random() < 0.5 else []
-            width = int(math.sqrt(1 + number) * rng.uniform(0.3, 1)) + 1
+            # Where the adversary may stop, the worst sequence is often short, and a short beam can be wide.
+            end = min(round(3 * (n / 3) ** rng.random()), n) if can_stop and number % 3 else n
+            opening = self._climber.moves[: rng.randrange(end + 1)] if lap and rng.random() < 0.5 else []
+            width = int(math.sqrt(1 + number) * rng.uniform(0.3, 1) * n / max(end, 1)) + 1
             style = Style(
                 width,
                 patience=_PATIENCES[turn] * (2 ** rng.uniform(-1, 1) if lap else 1),
-                deadline=rng.randint(len(opening), n) if lap and rng.random() < 0.5 else n,
+                deadline=rng.randint(len(opening), end) if lap and rng.random() < 0.5 else end,
                 quota=max(width // 2, 1) if lap % 2 else 1,
                 by_regret=is_opaque and rng.random() < 0.5,
             )
             layer: list[Line] = []
-            for layer in self._beam.layers(style, opening):
+            for layer in itertools.islice(self._beam.layers(style, opening), end - len(opening)):
                 yield layer
             if layer:
                 yield from self._climber.consider(max(layer, key=self._beam.standing))

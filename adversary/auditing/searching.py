@@ -15,7 +15,7 @@ from adversary.auditing.unlimited import UnlimitedSearch
 from complexity.budget import EXHAUSTED
 from complexity.games.game import size_of
 from complexity.results import Progress, Result
-from complexity.solver.size import MAX_MOVES, check_moves, check_paths, check_rounds
+from complexity.solver.size import MAX_MOVES, MAX_PATHS, check_moves, check_paths, check_rounds
 
 _SLICE = 500
 _HEAD_START = 2000
@@ -76,6 +76,8 @@ def _take_turns(arena: Arena, sweep: Sweep, seed: int, until_breach: bool) -> bo
         return True
     strands = [exact] * can_list + [Strand(*strand) for strand in Hunt(arena, seed).strands()]
     while not (until_breach and arena.breach):
+        if not arena.meter.is_timed and arena.has_key and arena.merges and sweep.digits_ahead > math.log10(MAX_PATHS):
+            check_paths(game, "The learner's state_key() seldom repeats", "Use fewer rounds.")
         exact.share = _share(arena, sweep, exact)
         strand = min(strands, key=lambda strand: strand.turn)
         if not strand.work(arena, _SLICE):

@@ -174,3 +174,9 @@ def test_the_heuristic_search_is_seeded_and_nears_the_exact_value():
     assert max(play(game, learner, RandomAdversary(game, seed=seed)).regret for seed in range(50)) < found
     assert 0.95 * exact <= found <= exact + 1e-9
     assert hunted(0) == (found, trail)
+
+
+def test_a_key_that_seldom_merges_is_refused_once_that_shows(monkeypatch):
+    monkeypatch.setattr(exhaustive, "_WIDEST_MERGING", 500)
+    with pytest.raises(ValueError, match="seldom repeats.*Budget"):
+        worst_case(hedge_game(2, 100), AdaHedge(2))
