@@ -13,7 +13,7 @@ from adversary.strategies.simple import pick
 from complexity.games.game import size_of
 from complexity.phi.loss_folds import RegretFold, Totals
 
-_MOST_CHOICES = 16
+_MOST_CHOICES = 48
 _CACHED_CELLS = 200_000
 
 
@@ -25,6 +25,8 @@ class Style(NamedTuple):
     """The round by which patience has run out."""
     quota: int
     """The most lines that may share their gaps to the leader."""
+    is_restless: bool = False
+    """Whether the quota spans all rounds, so that no line marks time."""
     by_regret: bool = False
     """Whether lines are ranked by regret, for a Φ that says little before the last round."""
 
@@ -42,7 +44,8 @@ class Beam:
         for move in opening:
             line, totals = self._arena.advance(line, *move), self._race(totals, *move)[0]
         layer = [(line, totals)]
-        while layer := self._next_layer(layer, style):
+        crowd = Counter[Hashable]()
+        while layer := self._next_layer(layer, style, crowd if style.is_restless else Counter()):
             yield [line for line, _ in layer]
 
     def greedy_move(self, line: Line) -> Move | None:
@@ -65,7 +68,9 @@ class Beam:
             phi = 0
         return -math.inf if phi == math.inf else float(line.paid - phi)
 
-    def _next_layer(self, layer: list[tuple[Line, Totals]], style: Style) -> list[tuple[Line, Totals]]:
+    def _next_layer(
+        self, layer: list[tuple[Line, Totals]], style: Style, crowd: Counter[Hashable]
+    ) -> list[tuple[Line, Totals]]:
         """Moves are ranked before they are played, so that only the chosen ones cost a copy."""
         arena, candidates, bonuses = self._arena, [], dict[Hashable, float]()
         for line, totals in layer:
@@ -76,7 +81,7 @@ class Beam:
                 promise = score + bonuses[gaps] - (best if style.by_regret else 0)
                 candidates.append((promise + 1e-9 * self._rng.random(), line, move, after, gaps))
         candidates.sort(key=lambda candidate: -candidate[0])
-        kept, crowd = dict[Hashable, tuple[Line, Totals]](), Counter[Hashable]()
+        kept = dict[Hashable, tuple[Line, Totals]]()
         for _, line, move, after, gaps in candidates:
             if len(kept) == style.width:
                 break

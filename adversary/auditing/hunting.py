@@ -13,6 +13,8 @@ from adversary.auditing.runs import run_then_greed
 from complexity.phi.loss_folds import BestLossFold
 
 _PATIENCES = (0.5, 0.0, 2.0, 0.15)
+# In a mistake game this values the version space at about lg of its size.
+_HALVING_PATIENCE = (0.55, 0.75)
 _DRAWS_OF_RUNS = 256
 
 
@@ -28,25 +30,11 @@ class Hunt:
         return [(self.beams(), 0.6), (self.runs(), (1 + (self._arena.game.n or 0)) / 1000), (self.climbs(), 0.3)]
 
     def beams(self) -> Iterator[object]:
-        """Many narrow beams in different styles were measured to find more than a few wide ones."""
-        rng, n = self._rng, self._arena.game.n or 0
-        is_opaque = not isinstance(self._arena.problem.fold, BestLossFold) and not self._arena.game.may_stop
-        can_stop = self._arena.game.may_stop or self._arena.problem.anytime
+        game, problem = self._arena.game, self._arena.problem
         for number in itertools.count():
-            lap, turn = divmod(number, len(_PATIENCES))
-            # Where the adversary may stop, the worst sequence is often short, and a short beam can be wide.
-            end = min(round(3 * (n / 3) ** rng.random()), n) if can_stop and number % 3 else n
-            opening = self._climber.moves[: rng.randrange(end + 1)] if lap and rng.random() < 0.5 else []
-            width = int(math.sqrt(1 + number) * rng.uniform(0.3, 1) * n / max(end, 1)) + 1
-            style = Style(
-                width,
-                patience=_PATIENCES[turn] * (2 ** rng.uniform(-1, 1) if lap else 1),
-                deadline=rng.randint(len(opening), end) if lap and rng.random() < 0.5 else end,
-                quota=max(width // 2, 1) if lap % 2 else 1,
-                by_regret=is_opaque and rng.random() < 0.5,
-            )
+            is_short = (game.may_stop or problem.anytime) and number % 3
             layer: list[Line] = []
-            for layer in itertools.islice(self._beam.layers(style, opening), end - len(opening)):
+            for layer in self._short_beam(number) if is_short else self._whole_beam(number):
                 yield layer
             if layer:
                 yield from self._climber.consider(max(layer, key=self._beam.standing))
@@ -65,3 +53,30 @@ class Hunt:
     def climbs(self) -> Iterator[object]:
         while True:
             yield from self._climber.climb()
+
+    def _whole_beam(self, number: int) -> Iterator[list[Line]]:
+        """Many narrow beams in different styles were measured to find more than a few wide ones."""
+        rng, game, n = self._rng, self._arena.game, self._arena.game.n or 0
+        is_opaque = not isinstance(self._arena.problem.fold, BestLossFold) and not game.may_stop
+        lap, turn = divmod(number, len(_PATIENCES))
+        opening = self._climber.moves[: rng.randrange(n + 1)] if lap and rng.random() < 0.5 else []
+        width = int(self._width(number)) + 1
+        style = Style(
+            width,
+            patience=_PATIENCES[turn] * (2 ** rng.uniform(-1, 1) if lap else 1),
+            deadline=rng.randint(len(opening), n) if lap and rng.random() < 0.5 else n,
+            quota=max(width // 2, 1) if lap % 2 else 1,
+            by_regret=is_opaque and rng.random() < 0.5,
+        )
+        return self._beam.layers(style, opening)
+
+    def _short_beam(self, number: int) -> Iterator[list[Line]]:
+        """Where the adversary may stop, the worst sequence is often short, and a short beam can be wide."""
+        n = self._arena.game.n or 1
+        rounds = round(3 * (n / 3) ** self._rng.random())
+        width = int(self._width(number) * n / rounds) + 1
+        style = Style(width, self._rng.uniform(*_HALVING_PATIENCE), deadline=n, quota=1, is_restless=True)
+        return itertools.islice(self._beam.layers(style, []), rounds)
+
+    def _width(self, number: int) -> float:
+        return math.sqrt(1 + number) * self._rng.uniform(0.3, 1)
