@@ -91,8 +91,8 @@ def main():
     ]
     print_header("Learner, with no state_key", "n", "plain, s", "audit, s", "ratio")
     for name, game, learner in cases:
-        regret, plain = timed(lambda game=game, learner=learner: plain_regret(game, learner))
-        result, ours = timed(lambda game=game, learner=learner: audit(game, learner, phi), repeats=2)
+        regret, plain = timed(lambda game=game, learner=learner: plain_regret(game, learner), repeats=3)
+        result, ours = timed(lambda game=game, learner=learner: audit(game, learner, phi), repeats=3)
         assert result.verdict == "holds" and math.isclose(result.value + 10, regret)
         print_row(name, game.n, plain, ours, plain / ours)
 

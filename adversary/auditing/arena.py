@@ -23,6 +23,7 @@ from complexity.phi.forms import as_form
 from complexity.solver.problem import Problem, State
 
 _CACHED_CELLS = 200_000
+_OUTCOMES_FOR_EACH_CHECK = 16
 
 
 class Arena:
@@ -77,7 +78,8 @@ class Arena:
             outcomes = game.outcomes(state[0], x)
             last_outcome = size_of(outcomes)
             for j, y in enumerate(outcomes, 1):
-                self.meter.check()
+                if j % _OUTCOMES_FOR_EACH_CHECK == 1:
+                    self.meter.check()
                 if (spot := self.after(state, x, y)).is_over:
                     self._score_last_round(line, spot, x, prediction, y)
                 else:

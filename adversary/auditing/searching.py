@@ -21,7 +21,7 @@ _SLICE = 500
 _HEAD_START = 2000
 _STEPS_AFTER_A_BREACH = 300_000
 # The exhaustive search's steps for each one of the others'.
-_SHARE_UNTIMED, _SHARE_IN_REACH, _SHARE_OUT_OF_REACH = 20, 4, 0.05
+_SHARE_UNTIMED, _SHARE_IN_REACH, _SHARE_OUT_OF_REACH = 40, 4, 0.05
 
 
 class Findings(NamedTuple):

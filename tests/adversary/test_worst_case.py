@@ -178,5 +178,5 @@ def test_the_heuristic_search_is_seeded_and_nears_the_exact_value():
 
 def test_a_key_that_seldom_merges_is_refused_once_that_shows(monkeypatch):
     monkeypatch.setattr(exhaustive, "_WIDEST_MERGING", 500)
-    with pytest.raises(ValueError, match="seldom repeats.*Budget"):
+    with pytest.raises(ValueError, match=r"seldom repeats.*Budget"):
         worst_case(hedge_game(2, 100), AdaHedge(2))
