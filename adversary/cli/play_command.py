@@ -11,8 +11,8 @@ from adversary.cli.options import add_common, add_game, add_randomized, budget_f
 from adversary.cli.output import Status, print_json, status_of, tell, watching
 from adversary.cli.picture_options import add_pictures, save_play
 from adversary.protocol import Adversary
-from complexity import check_achievable, minimax_regret
 from complexity.common.writing import as_text
+from complexity import Budget, check_achievable, minimax_regret
 from complexity.games.game import Game
 from complexity.solutions import Solution
 
@@ -64,16 +64,16 @@ def run(options: argparse.Namespace) -> int:
 
 
 def solver_for(game: Game, options: argparse.Namespace) -> Callable[[], Solution]:
-    """Solves the game once, when first asked: for regret, or in a mistake game for mistakes."""
+    """Solves the game once, when first asked."""
     randomized = not game.may_stop if options.randomized is None else options.randomized
+    return functools.cache(lambda: solved(game, randomized, budget_from(options)))
+
+
+def solved(game: Game, randomized: bool, budget: Budget) -> Solution:
+    """For regret, or in a mistake game for mistakes."""
     solve = functools.partial(check_achievable, phi=0) if game.may_stop else minimax_regret
-
-    @functools.cache
-    def solved() -> Solution:
-        with watching() as progress:
-            return solve(game, randomized=randomized, budget=budget_from(options), progress=progress)
-
-    return solved
+    with watching() as progress:
+        return solve(game, randomized=randomized, budget=budget, progress=progress)
 
 
 def print_rounds(transcript: Transcript) -> None:
