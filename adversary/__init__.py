@@ -1,6 +1,9 @@
 """Who plays against the learners."""
 
 from adversary.auditing.best_response import worst_case
+from adversary.auditing.checks import check_learner
+from adversary.auditing.transcript_bounds import of_transcript
+from adversary.auditing.verdicts import assert_bound, audit
 from adversary.matches import Transcript, play
 from adversary.pictures import plot_loss
 from adversary.protocol import Adversary
@@ -8,7 +11,7 @@ from adversary.statistical.failure import pac_failure_probability
 from adversary.statistical.frameworks import PAC, Agnostic, Regression
 from adversary.strategies.minimax import MinimaxAdversary
 from adversary.strategies.shattering import ShatteringAdversary
-from adversary.strategies.simple import SequenceAdversary
+from adversary.strategies.simple import RandomAdversary, SequenceAdversary
 from complexity.games.game import STOP
 
 __all__ = [
@@ -17,10 +20,15 @@ __all__ = [
     "Adversary",
     "Agnostic",
     "MinimaxAdversary",
+    "RandomAdversary",
     "Regression",
     "SequenceAdversary",
     "ShatteringAdversary",
     "Transcript",
+    "assert_bound",
+    "audit",
+    "check_learner",
+    "of_transcript",
     "pac_failure_probability",
     "play",
     "plot_loss",

@@ -46,6 +46,4 @@ def main():
     )
     peer_loss, peer_seconds = timed(lambda: bare_weights(xs, ys, 0.9))
     assert np.isclose(match.loss, peer_loss)
-    print(
-        f"\nRWMA, 10,000 experts for 1,000 rounds: {seconds:.2f} s: {seconds / peer_seconds:.1f} times bare numpy."
-    )
+    print(f"\nRWMA, 10,000 experts for 1,000 rounds: {seconds:.2f} s: {seconds / peer_seconds:.1f} times bare numpy.")

@@ -1,6 +1,9 @@
 """Who predicts. A learner is any object with predict(x) and update(x, y)."""
 
+from learners.adapters import from_river, from_sklearn
 from learners.empirical_risk import ERM
+from learners.hedging import AdaHedge, ExponentialWeights, FollowTheLeader, Hedge
+from learners.linear import OnlineGradientDescent, Perceptron
 from learners.lipschitz import LipschitzReduction, RandomizedLipschitzReduction
 from learners.minimax import MinimaxLearner, StandardOptimal
 from learners.potential import PotentialLearner
@@ -13,16 +16,24 @@ from learners.weighted_majority import RWMA2, RandomizedWeightedMajority, Weight
 __all__ = [
     "ERM",
     "RWMA2",
+    "AdaHedge",
     "Consistent",
+    "ExponentialWeights",
+    "FollowTheLeader",
     "Halving",
+    "Hedge",
     "Learner",
     "LinearSVM",
     "LipschitzReduction",
     "MinimaxLearner",
+    "OnlineGradientDescent",
+    "Perceptron",
     "PotentialLearner",
     "RandomizedLipschitzReduction",
     "RandomizedWeightedMajority",
     "RelaxationLearner",
     "StandardOptimal",
     "WeightedMajority",
+    "from_river",
+    "from_sklearn",
 ]

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Sequence
 
 from adversary.cli import (
+    audit_command,
     check_command,
     constant_command,
     dimensions_command,
@@ -28,6 +29,7 @@ COMMANDS = (
     play_command,
     verify_command,
     sweep_command,
+    audit_command,
 )
 
 

@@ -11,8 +11,8 @@ from adversary.cli.options import add_common, add_game, add_randomized, budget_f
 from adversary.cli.output import Status, print_json, status_of, tell, watching
 from adversary.cli.picture_options import add_pictures, save_play
 from adversary.protocol import Adversary
-from complexity.common.writing import as_text
 from complexity import Budget, check_achievable, minimax_regret
+from complexity.common.writing import as_text
 from complexity.games.game import Game
 from complexity.solutions import Solution
 

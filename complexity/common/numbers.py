@@ -23,7 +23,8 @@ class Rounded(float):
 
 def as_number(value: Any, what: str, *, allow_inf: bool = False) -> Number:
     """An int if the value is whole, a Fraction if it is rational, and otherwise a float."""
-    if type(value) is int:
+    # The usual cases skip the slow tests against abstract classes. inf % 1 and NaN % 1 are NaN.
+    if type(value) is int or (type(value) is float and value % 1 > 0):
         return value
     if isinstance(value, Fraction):
         return simplify(value)
