@@ -30,7 +30,7 @@ def check_achievable(
     tolerance, width = as_nonnegative(tolerance, "tolerance"), as_nonnegative(width, "width")
     problem = Problem(as_game(game), as_form(phi).fold(game), randomized, anytime)
     report = (lambda s: progress(Result("The slack", s.lower, s.upper, rounded=s.rounded))) if progress else None
-    return Verdict(game, phi, solve(problem, Meter(budget), width, report), tolerance, width)
+    return Verdict(problem, phi, solve(problem, Meter(budget), width, report), tolerance, width)
 
 
 def minimax_regret(

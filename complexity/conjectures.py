@@ -8,13 +8,25 @@ from typing import Any
 
 from complexity.achievability import TOLERANCE, check_achievable
 from complexity.budget import Budget, Meter, OutOfBudget, Undecided
-from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, is_rounded, show, show_with_decimal
-from complexity.common.wording import brief, describe_error
+from complexity.common.calls import called
+from complexity.common.numbers import (
+    Number,
+    as_count,
+    as_nonnegative,
+    as_number,
+    is_rounded,
+    modulus,
+    show,
+    show_with_decimal,
+)
+from complexity.common.wording import brief
 from complexity.games.game import Game, as_game
 from complexity.results import Progress, Result
 from complexity.solutions import Verdict
 
 WIDTH = 1e-8
+FINE_TOLERANCE = 1e-12
+"""What is forgiven moves the constant, so it must be small beside the width."""
 _TITLE = "The smallest constant"
 
 
@@ -48,7 +60,7 @@ def smallest_constant(
     *,
     randomized: bool = True,
     anytime: bool = False,
-    tolerance: Number = TOLERANCE,
+    tolerance: Number = FINE_TOLERANCE,
     width: Number = WIDTH,
     budget: Budget | None = None,
     progress: Progress | None = None,
@@ -68,7 +80,8 @@ def smallest_constant(
         meter.check()
         if progress:
             progress(Result(_TITLE, lower, upper))
-        phi = _called(phi_of, "phi_of", c)
+        # Once floats have entered nothing is gained by a Fraction, which numpy's functions refuse.
+        phi = _called(phi_of, "phi_of", float(c) if any(v.solved.rounded for v in verdicts.values()) else c)
         options = {"randomized": randomized, "anytime": anytime}
         verdict = check_achievable(game, phi, tolerance=tolerance, budget=meter.rest(), **options)  # type: ignore[arg-type]
         for neighbour in {lower, upper} & verdicts.keys():
@@ -129,10 +142,7 @@ def first_failure(
 def _called(f: Callable[[Any], Any], name: str, argument: Number) -> Any:
     if not callable(f):
         raise TypeError(f"{name} must be a function, not {brief(f)}.")
-    try:
-        return f(argument)
-    except Exception as error:
-        raise ValueError(f"{name}({show(argument)}) raised {describe_error(error)}") from error
+    return called(f, name, argument)
 
 
 def _check_growth(below: tuple[Number, Verdict], above: tuple[Number, Verdict]) -> None:
@@ -141,11 +151,12 @@ def _check_growth(below: tuple[Number, Verdict], above: tuple[Number, Verdict]) 
     noise = first.noise + second.noise
     seen = [("the slack", first.lower, second.upper)]
     for verdict in filter(lambda verdict: verdict.solved.adversary, (first, second)):
-        xs, ys = verdict.adversary_policy.hardest_play()[1:]
+        moves = list(verdict.adversary_policy.hardest_play())
+        xs, ys = tuple(move[0] for move in moves), tuple(move[1] for move in moves)
         values = (verdict.game.evaluate(phi, xs, ys) for phi in (first.phi, second.phi))
         seen.append((f"Φ on the points {brief(xs)} with the labels {brief(ys)}", *values))  # type: ignore[arg-type]
     for what, before, after in seen:
-        if after < before - noise:
+        if after < before - noise - FINE_TOLERANCE * (modulus(before) if is_rounded(before) else 0):
             raise ValueError(
                 f"phi_of must grow with c, but {what} falls from {show(before)} at c = {show(small)} to {show(after)} "
                 f"at c = {show(large)}. Rewrite the bound so that a larger c is easier."

@@ -7,7 +7,7 @@ from typing import TypeVar
 from complexity.achievability import reporting_excess
 from complexity.budget import EXHAUSTED, Budget, Meter
 from complexity.classes.function_class import FunctionClass, Point, as_class, show_labels
-from complexity.common.numbers import Number
+from complexity.common.numbers import Number, as_count
 from complexity.common.wording import brief
 from complexity.dimensions.bitsets import Bitsets, floor_lg
 from complexity.dimensions.halving import checked_tie, ever_worse_sequences
@@ -74,7 +74,11 @@ def opt(
     progress: Progress | None = None,
 ) -> Solution:
     """The least mistake bound, in expectation if `randomized`, for n rounds and a target with `errors` errors."""
-    details = ["randomised"] * randomized + [f"errors = {errors}"] * (errors != 0) + [f"n = {n}"] * (n is not None)
+    details = (
+        ["randomised"] * bool(randomized)
+        + [f"errors = {errors}"] * bool(as_count(errors, "errors"))
+        + [f"n = {n}"] * (n is not None)
+    )
     title = f"opt({', '.join(['H', *details])})"
     return _least_mistakes(title, H, n, errors, randomized, budget, progress)
 

@@ -150,7 +150,7 @@ class _Sweep:
             return backup, 0
         self._rounded = True
         # The largest next value would not do: a huge one has no say in the backup, and would forgive a real deficit.
-        sizes = (here, backup, min(values.values()), *self._game.row_losses(x, next(iter(values))))
+        sizes = (here, backup, min(values.values()), self._game.least_loss)
         return backup, self._tolerance * max((modulus(size) for size in sizes if size != math.inf), default=0)
 
     def _violation(self, history: Any, state: State, x: Point, backup: Number) -> PotentialCheck:

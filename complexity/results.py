@@ -65,8 +65,16 @@ class Result(Shared):
     def __float__(self) -> float:
         return float(self.value)
 
+    def __int__(self) -> int:
+        return int(self.value)
+
+    def __round__(self, digits: int | None = None) -> Number:
+        return round(self.value, digits)
+
     def __format__(self, spec: str) -> str:
-        return format(float(self), spec) if spec else str(self)
+        if not spec:
+            return str(self)
+        return format(self.value if isinstance(self.value, int) else float(self), spec)
 
     def __str__(self) -> str:
         witness = self._witness()

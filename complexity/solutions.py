@@ -5,16 +5,18 @@ from __future__ import annotations
 import functools
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from complexity.budget import Undecided
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, modulus, show
+from complexity.common.numbers import Number, show
 from complexity.common.wording import brief
 from complexity.games.game import Game
 from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.results import Result
 from complexity.solver.policy import Policy
+from complexity.solver.problem import Problem
 from complexity.solver.solving import Solved
 from complexity.solver.tabulating import rows_of
 from complexity.solver.witness import tree_of
@@ -66,6 +68,16 @@ class Solution(Result):
             raise Undecided(f"The search ended before it found the adversary. {self._finding()}")
         return Policy(self.solved.adversary)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Engines hold the user's functions and compiled code, so only the finding is pickled."""
+        state = {name: value for name, value in vars(self).items() if not name.endswith("policy")}
+        return state | {
+            "game": None,
+            "phi": None,
+            "tree": None,
+            "solved": replace(self.solved, learner=None, adversary=None),
+        }
+
     def _witness(self) -> str | None:
         if self.tree is None:
             return "the minimax adversary" if self.solved.adversary else None
@@ -77,9 +89,13 @@ class Verdict(Solution):
 
     _sign = 1
 
-    def __init__(self, game: Game, phi: Any, solved: Solved, tolerance: Number, width: Number) -> None:
-        super().__init__("The slack", game, phi, solved, width=width)
-        self._tolerance = tolerance
+    def __init__(self, problem: Problem, phi: Any, solved: Solved, tolerance: Number, width: Number) -> None:
+        super().__init__("The slack", problem.game, phi, solved, width=width)
+        self._tolerance, self._rules = tolerance, str(problem.game)
+        self._randomized, self._anytime = problem.randomized, problem.anytime
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"noise": self.noise} | super().__getstate__()
 
     @property
     def slack(self) -> Number:
@@ -97,10 +113,7 @@ class Verdict(Solution):
         """How far below 0 a float slack is forgiven."""
         if not self._rounded:
             return 0
-        if self.solved.adversary:
-            return self._tolerance * self.adversary_policy.magnitude()
-        losses = [modulus(loss) for loss in self.game.possible_losses if loss != math.inf]
-        return self._tolerance * max(losses, default=1) * (self.game.n or 1)
+        return self._tolerance * (self.adversary_policy.magnitude() if self.solved.adversary else self.game.least_loss)
 
     def __bool__(self) -> bool:
         if self.verdict == "undecided":
@@ -108,11 +121,11 @@ class Verdict(Solution):
         return self.verdict == "achievable"
 
     def _finding(self) -> str:
-        sureness = f"({self._sureness()}; {self.game})"
+        sureness = f"({self._sureness()}; {self._rules})"
         if self.verdict == "undecided" or self.lower != self.upper:
             return f"{self.verdict.capitalize()}: the slack lies in {self._bracket()} {sureness}."
         if self.verdict == "unachievable":
-            learners = "every learner" if self._is_randomized() else "every deterministic learner"
+            learners = "every learner" if self._randomized else "every deterministic learner"
             return f"Unachievable: {learners} can be made to pay {show(-self.lower)} more than Φ {sureness}."
         if self._rounded and self.lower <= self.noise:
             return f"Achievable within the tolerance: the slack, {show(self.lower)}, is 0 up to float noise {sureness}."
@@ -123,13 +136,9 @@ class Verdict(Solution):
         )
 
     def _sureness(self) -> str:
-        engine = self.solved.adversary
         kind = f"in floats, tolerance {show(self._tolerance)}" if self._rounded else "exact"
         kind = kind if self._rounded or self.exact else "a true bracket"
-        return kind + ", after every round" * bool(engine and engine.problem.anytime)
-
-    def _is_randomized(self) -> bool:
-        return not self.solved.adversary or self.solved.adversary.problem.randomized
+        return kind + ", after every round" * bool(self._anytime)
 
     def _witness(self) -> str | None:
         return super()._witness() if self.verdict == "unachievable" else None

@@ -9,6 +9,7 @@ import numpy as np
 from complexity.common.numbers import Number, simplify
 
 _CLEAR_MARGIN = 1e-9
+_MAX_EXACT_BITS = 256
 
 
 class Vote:
@@ -24,8 +25,8 @@ class Vote:
         return lower / (lower + higher), higher / (lower + higher)
 
     def shares(self) -> tuple[Number, Number]:
-        """Exact where β is rational."""
-        if isinstance(self.beta, float):
+        """Exact where β is rational, until the weights grow so long that adding up the losses would take for ever."""
+        if isinstance(self.beta, float) or self._gaps.max() * math.log2(self.beta.denominator) > _MAX_EXACT_BITS:
             return self.float_shares()
         up, down, widest = self.beta.numerator, self.beta.denominator, int(self._gaps.max())
         lower, higher = (

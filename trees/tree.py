@@ -77,6 +77,11 @@ class Tree:
 
     def expectation(self, phi: Callable[[tuple[Any, ...], tuple[int, ...]], Any]) -> Fraction | float:
         """The mean of phi(points, signs) over all paths: a Fraction if every value is rational."""
+        if not callable(phi):
+            raise TypeError(
+                "phi must be a function of (points, signs). For a form such as of_best_loss, which needs its game, "
+                "pass lambda xs, ys: game.evaluate(phi, xs, ys)."
+            )
         if self.depth > MAX_EXPECTATION_DEPTH:
             raise ValueError(
                 f"A tree of depth {self.depth} has 2^{self.depth} paths, and expectation visits each. "
@@ -86,6 +91,7 @@ class Tree:
         rounded, infinite = False, 0.0
         for points, signs in self._unfolding.paths():
             value = phi(points, signs)
+            value = value.item() if hasattr(value, "dtype") else value
             if isinstance(value, numbers.Integral):
                 total += int(value)
             elif isinstance(value, Fraction):
@@ -95,7 +101,7 @@ class Tree:
             elif abs(float(value)) == float("inf"):
                 infinite += float(value)
             else:
-                rounded |= not float(value).is_integer()
+                rounded |= not float(value).is_integer() or abs(float(value)) >= 2**53
                 total += Fraction(float(value))
         if infinite != infinite:
             raise ValueError("phi is inf on one path and -inf on another, so it has no mean.")
@@ -142,11 +148,21 @@ class Tree:
     def __repr__(self) -> str:
         return f"<Tree of depth {self.depth}" + (f" with root {self[()]!r}>" if self.depth else ">")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_levels, (self._unfolding.listed(),)
+
     def __copy__(self) -> Tree:
         return self
 
     def __deepcopy__(self, memo: object) -> Tree:
         return self
+
+
+def _from_levels(levels: list[list[tuple[Any, ...]]]) -> Tree:
+    def child(node: tuple[int, int], sign: int) -> tuple[int, int]:
+        return node[0] + 1, levels[node[0]][node[1]][1 + (sign > 0)]
+
+    return Tree(Unfolding(len(levels), (0, 0), lambda node: levels[node[0]][node[1]][0], child))
 
 
 def _checked_point(point: Any) -> Any:

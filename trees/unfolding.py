@@ -29,6 +29,15 @@ class Unfolding(NamedTuple):
                 )
             yield nodes
 
+    def listed(self) -> list[list[tuple[Any, ...]]]:
+        """For each level, each node's point and the places of its children in the next level."""
+        levels = list(self.levels())
+        places = [{node: place for place, node in enumerate(nodes)} for nodes in (*levels[1:], ())]
+        return [
+            [(self.point(node), *(below[self.child(node, sign)] for sign in SIGNS if below)) for node in nodes]
+            for nodes, below in zip(levels, places, strict=False)
+        ]
+
     def paths(self) -> Iterator[tuple[tuple[Any, ...], tuple[int, ...]]]:
         """The points and the signs of each of the 2^depth paths."""
         stack: list[tuple[Hashable, tuple[Any, ...], tuple[int, ...]]] = [(self.root, (), ())]

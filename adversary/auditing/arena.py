@@ -41,7 +41,6 @@ class Arena:
         self._learner = players.private_copy(learner, "learner")
         self.has_key = callable(getattr(self._learner, "state_key", None))
         self._copier, self._fingerprinter, self._rebased = Copier(), Fingerprinter(), rebasing(self.problem)
-        self._unit = max((modulus(loss) for loss in game.possible_losses if loss != math.inf), default=1)
         self.after = functools.lru_cache(_CACHED_CELLS // (game.row_count or 1) * self.problem.fold.merges)(self._after)
         self.steps, self.rounded = 0, False
         self.worst: Number = -math.inf
@@ -131,7 +130,7 @@ class Arena:
         return over > 0 and (not is_rounded(over) or over > self.noise(loss, phi))
 
     def noise(self, loss: Number, phi: Number) -> Number:
-        return self.tolerance * max(modulus(loss), modulus(phi), self._unit)
+        return self.tolerance * max(modulus(loss), modulus(phi), self.game.least_loss)
 
     def offer(self, line: Line) -> None:
         if (phi := self.phi(line)) is None:

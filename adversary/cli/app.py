@@ -27,9 +27,9 @@ COMMANDS = (
     constant_command,
     failure_command,
     play_command,
+    audit_command,
     verify_command,
     sweep_command,
-    audit_command,
 )
 
 
@@ -76,6 +76,9 @@ def run(arguments: Sequence[str]) -> int:
         return ending.code if isinstance(ending.code, int) else Status.BAD_INPUT
     except (ValueError, TypeError) as error:
         tell(f"treegame: {error}")
+        return Status.BAD_INPUT
+    except OverflowError:
+        tell("treegame: a number in the input is too large for the floats that this question needs.")
         return Status.BAD_INPUT
     except Undecided as error:
         tell(f"treegame: {error}")

@@ -35,8 +35,10 @@ def run(options: argparse.Namespace) -> int:
     if options.n is None:
         raise ValueError("Give -n, the most rounds to try.")
     F = class_from(options)
-    is_file = is_reference(options.phi)
-    phi_of = load_reference(options.phi) if is_file else lambda n: phi_family(options.phi, F)(n, options.c)
+    if is_reference(options.phi):
+        phi_of = load_reference(options.phi)
+    else:
+        phi_of = functools.partial(lambda family, n: family(n, options.c), phi_family(options.phi, F))
     try:
         n = first_failure(
             functools.partial(game_from, options, F),

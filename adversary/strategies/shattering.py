@@ -1,5 +1,6 @@
 """The adversary of the lower bounds VC(H) ≤ M_A(H) and opt(H) ≤ M_A(H)."""
 
+import copy
 import math
 from collections.abc import Callable
 from typing import Any
@@ -52,6 +53,10 @@ class ShatteringAdversary:
             )
         self._played += 1
         return self._H.at(x)[self.target]
+
+    def __deepcopy__(self, memo: object) -> "ShatteringAdversary":
+        """Only the round changes in play, and points that compare by identity must stay the same objects."""
+        return copy.copy(self)
 
     def _simulate(self, learner: Learner, depth: int, questions: Questions) -> int:
         """The rows that agree with every answer, as bits."""

@@ -8,8 +8,7 @@ from typing import Any
 from complexity.classes.advice import Tuples
 from complexity.classes.function_class import Point
 from complexity.common.numbers import as_count
-from complexity.common.wording import count_of
-from complexity.games.game import STOP, Game, as_game
+from complexity.games.game import STOP, Game, as_game, as_sequence
 from complexity.games.losses.scoring import Outcome
 
 
@@ -17,11 +16,7 @@ class SequenceAdversary:
     """Shows the points xs with the labels ys, and then stops."""
 
     def __init__(self, xs: Iterable[Point], ys: Iterable[Outcome]) -> None:
-        self._xs, self._ys, self._played = tuple(xs), tuple(ys), 0
-        if len(self._xs) != len(self._ys):
-            raise ValueError(
-                f"xs has {count_of(len(self._xs), 'point')}, but ys has {count_of(len(self._ys), 'label')}."
-            )
+        (self._xs, self._ys), self._played = as_sequence(xs, ys), 0
 
     def next_point(self) -> Point:
         return self._xs[self._played] if self._played < len(self._xs) else STOP

@@ -10,7 +10,8 @@ from fractions import Fraction
 from typing import Any
 
 from complexity.certificates.verifier.rules import INF, Exact, Phi, best_plus, constant
-from complexity.common.wording import brief, describe_error
+from complexity.common.calls import called
+from complexity.common.wording import brief
 from complexity.phi import forms
 from complexity.phi.formulas import Formula
 
@@ -24,7 +25,7 @@ class ExactPhi:
 
     def _of(self, form: forms.Form, shifts: tuple[Any, ...]) -> Phi:
         def value(f: Callable[..., Any], *arguments: Any) -> Exact:
-            return self._exact(_called(lambda *given: sum(shifts, f(*given)), *arguments))
+            return self._exact(called(lambda *given: sum(shifts, f(*given)), "Φ", *arguments))
 
         match form:
             case forms.Shifted(inner, amount):
@@ -40,7 +41,10 @@ class ExactPhi:
                 return Phi("losses", lambda row, _, t: value(f, tuple(map(_simplest, row)), *[t] * with_round))
             case forms.OfSummary(start, step, finish):
                 return Phi(
-                    "moves", lambda _, s, t: value(finish, s), start=start, step=functools.partial(_called, step)
+                    "moves",
+                    lambda _, s, t: value(finish, s),
+                    start=start,
+                    step=functools.partial(called, step, "Φ's step"),
                 )
             case forms.OfHistory(f):
                 return Phi("moves", lambda _, s, t: value(f, *s), start=((), ()), step=_extended)
@@ -84,13 +88,6 @@ def stated_phi(claim: Mapping[str, Any]) -> Any:
         case {"kind": "formula", "text": text, "c": c}:
             return WrittenPhi(text, c)
     return None
-
-
-def _called(f: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return f(*arguments)
-    except Exception as error:
-        raise ValueError(f"Φ raised {describe_error(error).rstrip('.')}. It was given {brief(arguments)}.") from error
 
 
 def _extended(history: Any, x: Any, y: Exact) -> Any:

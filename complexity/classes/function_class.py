@@ -216,7 +216,7 @@ def _value_of(f: Callable[[Any], Any], index: int, x: Point) -> Any:
 def _checked_table(rows: Any) -> list[tuple[Any, ...]]:
     # Iterating over a data frame or a dict would give its keys, and read them as values.
     if hasattr(rows, "__array__"):
-        rows = np.asarray(rows).tolist()
+        rows = np.asanyarray(rows).tolist()
     if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
         raise TypeError(f"rows must be a sequence of rows of numbers, not {brief(rows)}. For a file, use read_class.")
     table: list[tuple[Any, ...]] = []

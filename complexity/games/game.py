@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from complexity.classes.advice import Tuples
 from complexity.classes.function_class import FunctionClass, Point
-from complexity.common.numbers import Number, is_rounded
+from complexity.common.numbers import Number, is_rounded, modulus
 from complexity.common.shared import Shared
 from complexity.common.wording import brief, count_of
 from complexity.games.losses.scoring import Outcome, Prediction, Scoring
@@ -109,9 +109,7 @@ class Game(Shared, ABC):
 
     def evaluate(self, phi: Any, xs: Iterable[Point], ys: Iterable[Outcome]) -> Number:
         """The value of any form of Φ on one legal sequence, which may stop short of n rounds."""
-        xs, ys = tuple(xs), tuple(ys)
-        if len(xs) != len(ys):
-            raise ValueError(f"xs has {count_of(len(xs), 'point')}, but ys has {count_of(len(ys), 'label')}.")
+        xs, ys = as_sequence(xs, ys)
         fold = as_form(phi).fold(self)
         state, summary = self.start, fold.start
         for number, (x, y) in enumerate(zip(xs, ys, strict=True), 1):
@@ -152,6 +150,11 @@ class Game(Shared, ABC):
     def has_rounded_losses(self) -> bool:
         return any(map(is_rounded, self.possible_losses))
 
+    @functools.cached_property
+    def least_loss(self) -> Number:
+        """The least size of a row's loss in a round, other than 0: the scale where all values are near 0."""
+        return min((modulus(loss) for loss in self.possible_losses if loss not in (0, math.inf)), default=0)
+
     def check_point(self, state: GameState, x: Point, when: str) -> None:
         if self.is_over(state):
             raise ValueError(f"{when}: the game is over after {count_of(self.round(state), 'round')}.")
@@ -185,6 +188,13 @@ def as_game(game: Any) -> Game:
     if not isinstance(game, Game):
         raise TypeError(f"game must be a game, such as prediction_game(F, n), not {brief(game)}.")
     return game
+
+
+def as_sequence(xs: Iterable[Point], ys: Iterable[Outcome]) -> tuple[tuple[Point, ...], tuple[Outcome, ...]]:
+    xs, ys = tuple(xs), tuple(ys)
+    if len(xs) != len(ys):
+        raise ValueError(f"xs has {count_of(len(xs), 'point')}, but ys has {count_of(len(ys), 'label')}.")
+    return xs, ys
 
 
 def is_among(item: Any, items: Collection[Any]) -> bool:

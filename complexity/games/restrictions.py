@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from complexity.classes.function_class import Point
+from complexity.common.calls import called, hashable
 from complexity.common.numbers import Number
-from complexity.common.wording import brief, count_of, describe_error
+from complexity.common.wording import brief, count_of
 from complexity.games.game import Game, GameState, is_among, size_of
 from complexity.games.losses.scoring import Outcome
 
@@ -30,7 +31,7 @@ class Restricted(Game):
         self.n, self.F, self.labels, self.scoring = base.n, base.F, base.labels, base.scoring
         self.row_count, self.may_stop = base.row_count, base.may_stop
         self.default_phi, self.loss_cap = base.default_phi, base.loss_cap
-        self.start = (base.start, _hashable(rule.start))
+        self.start = (base.start, hashable(rule.start, "A rule's state"))
 
     def points(self, state: GameState) -> Collection[Point]:
         inner, s = state
@@ -64,7 +65,9 @@ class Restricted(Game):
 
     def step(self, state: GameState, x: Point, y: Outcome) -> GameState:
         inner, s = state
-        return self._base.step(inner, x, y), _hashable(_called("step", self._rule.step, s, x, y))
+        return self._base.step(inner, x, y), hashable(
+            called(self._rule.step, "The rule's step", s, x, y), "A rule's state"
+        )
 
     def round(self, state: GameState) -> int:
         return self._base.round(state[0])
@@ -118,23 +121,8 @@ def _require_enough(game: Game, points: int, holder: str) -> None:
         )
 
 
-def _called(name: str, part: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return part(*arguments)
-    except Exception as error:
-        raise ValueError(f"The rule's {name} raised {describe_error(error)} on {brief(arguments)}.") from error
-
-
 def _listed(name: str, part: Callable[..., Any], *arguments: Any) -> tuple[Any, ...]:
-    moves = _called(name, part, *arguments)
+    moves = called(part, f"The rule's {name}", *arguments)
     if isinstance(moves, str) or not isinstance(moves, Iterable):
         raise TypeError(f"The rule's {name} must return a collection of {name}, not {brief(moves)}.")
-    return tuple(_called(name, tuple, moves))
-
-
-def _hashable(s: Any) -> Any:
-    try:
-        hash(s)
-    except TypeError:
-        raise TypeError(f"A rule's state must be hashable, and {brief(s)} is not. Use a tuple or frozenset.") from None
-    return s
+    return tuple(called(tuple, f"The rule's {name}", moves))

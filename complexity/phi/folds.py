@@ -1,12 +1,11 @@
 """Every Φ as a fold over the rounds: a start, a step and a finish."""
 
-import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
+from complexity.common.calls import called, hashable, listed
 from complexity.common.numbers import Number, as_number
-from complexity.common.wording import brief, describe_error
 
 Summary: TypeAlias = Any
 
@@ -61,10 +60,10 @@ class HistoryFold(Fold):
 
 class SummaryFold(Fold):
     def __init__(self, start: Hashable, step: Callable[[Any, Any, Any], Any], finish: Callable[[Any], Any]) -> None:
-        self.start, self._step, self._finish = _hashable(start), step, finish
+        self.start, self._step, self._finish = hashable(start, "A summary"), step, finish
 
     def step(self, summary: Summary, x: Any, y: Any) -> Summary:
-        return _hashable(_called(self._step, "Φ's step", (summary, x, y)))
+        return hashable(called(self._step, "Φ's step", summary, x, y), "A summary")
 
     def finish(self, summary: Summary, t: int) -> Number:
         return value_of_phi(self._finish, summary)
@@ -83,31 +82,8 @@ class ShiftedFold(Fold):
 
 
 def value_of_phi(f: Callable[..., Any], *arguments: Any) -> Number:
-    value = _called(f, "Φ", arguments)
+    value = called(f, "Φ", *arguments)
     try:
         return as_number(value, "Φ", allow_inf=True)
     except (TypeError, ValueError) as error:
-        raise type(error)(f"{error} It was called on {_listed(arguments)}.") from None
-
-
-def _called(f: Callable[..., Any], name: str, arguments: tuple[Any, ...]) -> Any:
-    try:
-        return f(*arguments)
-    except Exception as error:
-        hint = " A bare function is called as phi(xs, ys); wrap a function of the best loss in of_best_loss."
-        raise ValueError(
-            f"{name} raised {describe_error(error).rstrip('.')}. It was called on {_listed(arguments)}."
-            + hint * (inspect.isfunction(f) and f.__code__.co_argcount == 1 < len(arguments) == 2)
-        ) from error
-
-
-def _listed(arguments: tuple[Any, ...]) -> str:
-    return " and ".join(map(brief, arguments))
-
-
-def _hashable(summary: Any) -> Any:
-    try:
-        hash(summary)
-    except TypeError:
-        raise TypeError(f"A summary must be hashable, and {brief(summary)} is not. Use a tuple.") from None
-    return summary
+        raise type(error)(f"{error} It was called on {listed(arguments)}.") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -118,6 +119,8 @@ def of_summary(start: Hashable, step: Callable[[Any, Any, Any], Hashable], finis
 def as_form(phi: Any) -> Form:
     if isinstance(phi, Form):
         return phi
+    if inspect.isfunction(phi) and phi.__code__.co_argcount == 1 and not phi.__code__.co_flags & inspect.CO_VARARGS:
+        raise TypeError("A bare function is called as phi(xs, ys). Wrap a function of the best loss in of_best_loss.")
     if callable(phi):
         return OfHistory(phi)
     try:

@@ -1,6 +1,7 @@
 """Arithmetic typed on the command line. It is parsed and checked in full before use, and never run as Python."""
 
 import ast
+import functools
 import math
 import operator
 from collections.abc import Callable, Collection, Mapping
@@ -13,6 +14,7 @@ from complexity.common.wording import brief
 MAX_LENGTH = 1000
 MAX_DEPTH = 100
 MAX_BITS = 20_000
+_INFINITIES = (math.inf, -math.inf)
 
 Term = Callable[[Mapping[str, Number]], Number]
 
@@ -46,6 +48,15 @@ def _lg(value: Number) -> Number:
     return round(exponent) if not isinstance(value, float) and Fraction(2) ** round(exponent) == value else exponent
 
 
+def _to_whole(rounding: Callable[[Any], int], value: Number) -> Number:
+    """log(125)/log(5) is a hair above 3. It is taken as 3, and stays a float because that is a guess."""
+    if isinstance(value, float) and (
+        math.isinf(value) or math.isclose(value, round(value), rel_tol=1e-12, abs_tol=1e-12)
+    ):
+        return value if math.isinf(value) else float(round(value))
+    return rounding(value)
+
+
 def _bits(value: int | Fraction) -> int:
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
@@ -55,7 +66,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
     ast.Div: divide,
-    ast.FloorDiv: operator.floordiv,
+    ast.FloorDiv: lambda a, b: _to_whole(math.floor, divide(a, b)),
     ast.Mod: operator.mod,
     ast.Pow: _power,
     ast.USub: operator.neg,
@@ -63,9 +74,9 @@ OPERATORS: dict[type, Callable[..., Any]] = {
 }
 UNARY: dict[str, Callable[..., Any]] = {
     "abs": abs,
-    "ceil": math.ceil,
+    "ceil": functools.partial(_to_whole, math.ceil),
     "exp": math.exp,
-    "floor": math.floor,
+    "floor": functools.partial(_to_whole, math.floor),
     "lg": _lg,
     "ln": _log,
     "log": _log,
@@ -133,8 +144,10 @@ class Formula:
         terms = [self._compiled(operand, depth + 1) for operand in operands]
 
         def term(values: Mapping[str, Number]) -> Number:
-            value: Number = f(*(operand(values) for operand in terms))
-            if not isinstance(value, float) and _bits(value) > MAX_BITS:
+            inputs = [operand(values) for operand in terms]
+            value: Number = f(*inputs)
+            has_overflowed = value in _INFINITIES and not any(number in _INFINITIES for number in inputs)
+            if has_overflowed or (not isinstance(value, float) and _bits(value) > MAX_BITS):
                 raise OverflowError("a number in it is too large")
             return value
 

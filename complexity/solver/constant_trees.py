@@ -1,5 +1,6 @@
 """The best n points fixed in advance. Their order does not matter, so the search is over multisets of columns."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from fractions import Fraction
@@ -82,7 +83,9 @@ class ConstantTrees:
     def _repeated(self, sample: Sample, x: int, times: int, meter: Meter) -> Sample:
         self._check(meter, sample.scores.size * (times + 1))
         sums = np.arange(-times, times + 1, 2).astype(self._type)
-        ways = np.array([math.comb(times, heads) for heads in range(times + 1)], self._type)
+        meter.check(allocating=times**2 // 8 if times > 1000 else 0)
+        binomials = itertools.accumulate(range(times), lambda ways, i: ways * (times - i) // (i + 1), initial=1)
+        ways = np.array(list(binomials), self._type)
         scores = (sample.scores[:, None, :] + sums[:, None] * self._columns[x]).reshape(-1, sample.scores.shape[1])
         return Sample(sample.columns + (x,) * times, scores, np.outer(sample.paths, ways).ravel())
 

@@ -18,7 +18,7 @@ from complexity.common.numbers import Number
 from complexity.games.losses.scoring import Outcome
 from complexity.solver.engine import Engine
 from complexity.solver.problem import State
-from complexity.solver.two_valued import TwoValued, volume_bound
+from complexity.solver.two_valued import TwoValued
 
 _STATES_IN_A_TRIAL = 100_000
 _WIDEST = 62
@@ -38,7 +38,7 @@ class GreedyEngine(Engine):
     def value(self, state: State) -> Number:
         k, gaps = self._game.gaps(state)
         if self._game.is_simple(k, gaps):
-            return self._game.value(state, volume_bound(k, np.bincount(gaps).tolist()))
+            return self._game.volume_value(state)
         cost, unit, _ = self._trees.solve(k, gaps, self._keep, self._patient_above, self.meter)
         return self._game.value(state, Fraction(cost << k, unit))
 

@@ -1,7 +1,7 @@
 """An engine's values, read as the moves of both players."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from complexity.classes.function_class import Point
@@ -12,6 +12,8 @@ from complexity.games.game import STOP
 from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.solver.engine import Engine
 from complexity.solver.problem import State
+
+_NUDGE = 1e-6
 
 
 class Position(NamedTuple):
@@ -67,27 +69,33 @@ class Policy(Shared):
             for y, value in self.engine.values_after(position.state, x).items()
         }
 
-    def hardest_play(self) -> tuple[list[Number], tuple[Point, ...], tuple[Outcome, ...]]:
-        """The values, points and outcomes when the adversary shows its best point and then the outcome worth least."""
+    def hardest_play(self) -> Iterator[tuple[Point, Outcome, dict[Outcome, Number]]]:
+        """The adversary's best point, the outcome worth least, and the values after each outcome, round by round."""
         engine, state = self.engine, self.engine.start
-        values, xs, ys = [engine.value(state)], [], []
         while (x := self.point(Position(state))) is not STOP:
-            after = engine.values_after(state, x)
-            onward = [y for y in after if engine.step(state, x, y) != state]
-            y = min(onward, key=after.__getitem__)
+            values = engine.values_after(state, x)
+            y = min((y for y in values if engine.step(state, x, y) != state), key=values.__getitem__)
+            yield x, y, values
             state = engine.step(state, x, y)
-            values.append(after[y])
-            xs.append(x)
-            ys.append(y)
-        return values, tuple(xs), tuple(ys)
 
     def magnitude(self) -> Number:
-        """The size of the numbers that decide the value.
+        """The size of the numbers in the hardest play, each weighted by how much it moves the value at the start.
 
-        The largest Φ anywhere would not do, since a huge penalty on one sequence would forgive every real deficit.
+        Their plain size would not do: one huge value of Φ on an unlikely sequence would forgive every real deficit.
         """
-        losses = self.game.possible_losses or [1]
-        return max((modulus(size) for size in (*losses, *self.hardest_play()[0]) if size != math.inf), default=1)
+        size, weight = self.game.least_loss, 1.0
+        for _, played, values in self.hardest_play():
+            if (worth := self.engine.problem.worth(values)) == math.inf:
+                break
+            sways = {y: self._sway(values, y, worth) for y, value in values.items() if value != math.inf}
+            size = max(size, *(weight * sway * modulus(values[y]) for y, sway in sways.items()))
+            weight *= sways[played]
+        return size
+
+    def _sway(self, values: dict[Outcome, Number], y: Outcome, worth: Number) -> float:
+        """The slope of the backup in the value after y."""
+        nudge = _NUDGE * (modulus(values[y]) or 1)
+        return min(max(float(worth - self.engine.problem.worth({**values, y: values[y] - nudge})) / nudge, 0), 1)
 
     def _with_goal(self, state: State, otherwise: Number) -> Position:
         value = self.engine.value(state)

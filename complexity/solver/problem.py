@@ -38,7 +38,9 @@ class Problem:
     def can_end(self, state: State) -> bool:
         """Whether Φ must hold here, so that the adversary may as well stop."""
         game = self.game
-        return game.may_stop or game.is_over(state[0]) or (self.anytime and game.round(state[0]) > 0)
+        if self.anytime and game.n:
+            return game.round(state[0]) > 0
+        return game.may_stop or game.is_over(state[0])
 
     def phi(self, state: State) -> Number:
         return self.fold.finish(state[1], self.game.round(state[0]))

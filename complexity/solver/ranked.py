@@ -135,7 +135,7 @@ def capped_engines(game: TwoValued, meter: Meter, width: Number) -> Iterator[Ran
 
     A walk goes to a gap of G and back with a chance of about exp(-2G²/n), which tells where to begin for a width.
     """
-    exponent = max(math.log(game.fold.as_loss(game.stake)) - math.log(width), 0) if width else 0
+    exponent = max(_ln(game.fold.as_loss(game.stake)) - _ln(width), 0) if width else 0
     cap = 2 + math.ceil(math.sqrt(game.n * exponent / 2))
     while True:
         yield from (
@@ -148,3 +148,9 @@ def capped_engines(game: TwoValued, meter: Meter, width: Number) -> Iterator[Ran
 
 def _states(size: int, cap: int) -> int:
     return math.comb(cap + size - 1, size - 1)
+
+
+def _ln(value: Number) -> float:
+    """A Fraction can be too small for a float."""
+    numerator, denominator = value.as_integer_ratio()
+    return math.log(numerator) - math.log(denominator)

@@ -10,7 +10,7 @@ from complexity.classes.function_class import Point
 from complexity.common.numbers import Number, is_rounded
 from complexity.solver.engine import Engine
 from complexity.solver.problem import State
-from complexity.solver.two_valued import TwoValued, volume_bound
+from complexity.solver.two_valued import TwoValued
 
 MAX_ROUNDS = 49
 """Twice a cost, of up to n·2^(n-1), must fit in a table's 55 bits."""
@@ -30,7 +30,7 @@ class SearchEngine(Engine):
     def value(self, state: State) -> Number:
         k, gaps = self._game.gaps(state)
         if self._game.is_simple(k, gaps):
-            return self._game.value(state, volume_bound(k, np.bincount(gaps).tolist()))
+            return self._game.volume_value(state)
         return self._game.value(state, self._search.solve(k, gaps, self.meter)[0])
 
     def covers(self, state: State) -> bool:

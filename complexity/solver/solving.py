@@ -1,15 +1,14 @@
 """Runs the chosen engine under a budget, and keeps a true bracket on the slack all the while."""
 
 import contextlib
-import itertools
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from complexity.budget import EXHAUSTED, Meter, OutOfBudget
 from complexity.common.numbers import Number, is_rounded
-from complexity.solver import widest_pair
+from complexity.solver import volume
 from complexity.solver.choice import choose_engine
 from complexity.solver.cost_table import CostTable, as_regret
 from complexity.solver.engine import Engine
@@ -17,7 +16,7 @@ from complexity.solver.greedy import greedy_engines
 from complexity.solver.problem import Problem
 from complexity.solver.ranked import capped_engines, suits_ranking
 from complexity.solver.size import check_moves, check_paths, check_rounds
-from complexity.solver.two_valued import TwoValued, volume_bound
+from complexity.solver.two_valued import TwoValued
 
 SHARE_FOR_EXACT = 0.6
 """Of a time limit, where the rest can go to a good bracket."""
@@ -88,8 +87,9 @@ class _Solving:
             solved.adversary = solved.adversary or engine.witness()
             engine.release()
             self._estimate(meter.seconds_left if meter.is_timed else SECONDS_FOR_LAST_ESTIMATE)
-        if self._is_narrow():
-            solved.learner = solved.learner or engine
+        if solved.lower == solved.upper:
+            # The estimates have met at the start, but only the exact engine is right in every state.
+            solved.learner = engine
         self._take_stock()
         return solved
 
@@ -111,21 +111,10 @@ class _Solving:
             self._report(self._solved)
 
     def _estimate(self, seconds: float) -> None:
-        """The volume bound and ever better greedy trees, or for interchangeable functions ever larger caps."""
-        if not (game := self._game):
-            table = self._table
-            if table and table.is_mean_of_regret and table.n <= widest_pair.MAX_ROUNDS and not self._solved.adversary:
-                self._solved.adversary = widest_pair.WidestPair(table, self._meter)
-                self._solved.narrow(*self._solved.adversary.bracket())
-            return
         meter, solved, due = self._meter, self._solved, self._next_estimate
-        solved.narrow(game.value(self._engine.start, volume_bound(game.n, [game.size])), math.inf)
-        engines: Iterable[Engine] = greedy_engines(game, meter)
-        if suits_ranking(game):
-            engines = itertools.chain(itertools.islice(engines, 1), capped_engines(game, meter, self._width))
         self._next_estimate = math.inf
         with contextlib.suppress(*EXHAUSTED), meter.within(seconds):
-            for engine in engines:
+            for engine in self._estimators():
                 slack = engine.value(engine.start)
                 if engine.bounds_from_below and slack >= solved.lower:
                     solved.narrow(slack, math.inf)
@@ -136,3 +125,14 @@ class _Solving:
                 if self._is_narrow():
                     break
         self._next_estimate = due
+
+    def _estimators(self) -> Iterator[Engine]:
+        """The volume bound and ever better greedy trees, or for interchangeable functions ever larger caps."""
+        table, game, meter = self._table, self._game, self._meter
+        if game:
+            yield volume.TwoValuedVolume(game, meter)
+            greedy = greedy_engines(game, meter)
+            yield next(greedy)
+            yield from capped_engines(game, meter, self._width) if suits_ranking(game) else greedy
+        elif table and table.is_mean_of_regret and table.n <= volume.MAX_ROUNDS:
+            yield from (volume.Volume(table, meter), volume.WidestPair(table, meter))

@@ -69,6 +69,10 @@ class TwoValued:
         total = min(state[1]) + self.stake * (Fraction(cost) / (1 << k) - Fraction(k, 2))
         return divide(total, self.fold.unit) + self.fold.allowance
 
+    def volume_value(self, state: State) -> Number:
+        k, gaps = self.gaps(state)
+        return self.value(state, volume_bound(k, np.bincount(gaps).tolist()))
+
     @staticmethod
     def is_simple(k: int, gaps: Any) -> bool:
         """Whether the volume bound is exact."""

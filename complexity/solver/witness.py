@@ -47,7 +47,12 @@ def tree_of(engine: Engine) -> Tree | None:
 def _mistakes_to_force(engine: Engine) -> int | None:
     """Where a deterministic learner is held to a number of mistakes, the witness is a shattered tree."""
     problem = engine.problem
-    if problem.randomized or not isinstance(problem.fold, ConstantFold) or not problem.game.is_realizable:
+    if (
+        problem.randomized
+        or problem.anytime
+        or not isinstance(problem.fold, ConstantFold)
+        or not problem.game.is_realizable
+    ):
         return None
     forced = problem.fold.value - engine.value(engine.start)
     return round(forced) if forced == forced else None

@@ -105,6 +105,12 @@ def test_the_shattering_adversary_commits_first_and_then_forces_its_mistakes(see
             assert match.loss == d if is_deterministic else match.loss >= Fraction(d, 2)
 
 
+def test_points_may_compare_by_identity():
+    H = FunctionClass(families.intervals(2).rows, points=[object(), object()])
+    for adversary in (ShatteringAdversary(H, Halving(H)), MinimaxAdversary(opt(H))):
+        assert play(mistake_game(H, 2), Halving(H), adversary).loss == 2
+
+
 def test_the_shattering_adversary_notices_a_learner_that_changes():
     draws = iter([1, 1, -1, -1])
 

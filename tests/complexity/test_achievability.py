@@ -1,6 +1,8 @@
 import math
+import pickle
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from complexity import (
@@ -92,7 +94,7 @@ def test_small_loss_constants(N, extra, n, c):
     result = smallest_constant(game, small_loss(N, extra), 0, 3)
     assert result.value == pytest.approx(c, abs=1e-6) and not result.exact
     assert check_achievable(game, small_loss(N, extra)(result.value))
-    assert not check_achievable(game, small_loss(N, extra)(result.lower))
+    assert check_achievable(game, small_loss(N, extra)(result.lower)).slack < -1e-13
 
 
 def test_a_conjecture_that_fails_at_ten():
@@ -185,10 +187,13 @@ def test_a_bracket_decides_what_it_can():
     game, spent = betting_game(families.thresholds(63), 30), Budget(seconds=0)
     yes, maybe, no = (check_achievable(game, of_best_loss(lambda b, C=C: b + C), budget=spent) for C in (14, 13, 2))
     assert (yes.verdict, maybe.verdict, no.verdict) == ("achievable", "undecided", "unachievable")
-    for action in (lambda: bool(maybe), lambda: yes.slack, lambda: MinimaxLearner(maybe), lambda: maybe < 0):
+    for action in (lambda: bool(maybe), lambda: yes.slack, lambda: maybe < 0):
         with pytest.raises(Undecided):
             action()
-    assert check_achievable(betting_game([0], 40), random_phi(0), budget=Budget(seconds=0.01)).verdict == "undecided"
+    unknown = check_achievable(betting_game([0], 40), random_phi(0), budget=Budget(seconds=0.01))
+    assert unknown.verdict == "undecided" and unknown.tree is None
+    with pytest.raises(Undecided, match="before it found the learner"):
+        MinimaxLearner(unknown)
 
 
 def test_depth_2000():
@@ -246,3 +251,50 @@ def test_a_bad_phi(phi, message):
 def test_bad_input(action, message):
     with pytest.raises((ValueError, TypeError), match=message):
         action()
+
+
+def kt_wealth(n):
+    def wealth(total):
+        heads = (n + total) // 2
+        return math.exp(math.lgamma(heads + 0.5) + math.lgamma(n - heads + 0.5) - math.lgamma(n + 1)) * 2**n / math.pi
+
+    return lambda c: of_summary(0, lambda s, x, y: s + y, lambda total: c - wealth(total))
+
+
+def test_huge_numbers_that_hardly_matter_forgive_no_real_deficit():
+    assert not check_achievable(betting_game([0], 40), kt_wealth(40)(1 - 1e-6))
+    assert check_achievable(betting_game([0], 40), kt_wealth(40)(1))
+    assert smallest_constant(betting_game([0], 30), kt_wealth(30), 0, 3).value == pytest.approx(1, abs=2e-8)
+    far_off = prediction_game(FunctionClass([[0], [1], [30_000]]), 3, loss="square", labels=(0, 1))
+    assert not check_achievable(far_off, of_best_loss(lambda best: best))
+
+
+def test_the_tolerance_does_not_move_a_constant_out_of_its_bracket():
+    def phi_of(c):
+        return of_best_loss(lambda best: best + np.sqrt(2 * c * c) / 1000)
+
+    result = smallest_constant(prediction_game(TWO, 4), phi_of, 0, 1000)
+    assert result.lower <= 750 / math.sqrt(2) <= result.upper
+
+
+def test_an_anytime_bound_starts_at_round_one_in_a_mistake_game_too():
+    phi = of_best_loss(lambda best, t: 2 * t - 1, with_round=True)
+    assert check_achievable(mistake_game(families.thresholds(3), 3), phi, anytime=True).slack == Fraction(1, 2)
+    assert not check_achievable(mistake_game(families.thresholds(3), 3), phi)
+
+
+@pytest.mark.parametrize("values", [(-1, 1), (-1, 0, Fraction(1, 2))])
+def test_the_learner_of_a_bracket_keeps_its_end(values):
+    game = betting_game(random_class(4, (6, 6), (3, 3), values), 4)
+    result = check_achievable(game, of_best_loss(lambda best: best + 4), budget=Budget(seconds=0))
+    assert result and 0 <= result.lower < result.upper
+    assert definitions.worst_excess(game, MinimaxLearner(result), result.phi) <= -result.lower
+
+
+def test_a_result_pickles_as_its_finding():
+    verdict = check_achievable(prediction_game(TWO, 3).in_order([(1, -1)] * 3), of_best_loss(lambda best: best + 0.1))
+    for result in (verdict, sequential_rademacher(FOUR, 3), smallest_constant(betting_game(TWO, 2), abs, 0, 9)):
+        copy = pickle.loads(pickle.dumps(result))
+        assert (copy.value, copy.exact, bool(copy)) == (result.value, result.exact, bool(result))
+        assert str(result).startswith(str(copy))
+    assert pickle.loads(pickle.dumps(verdict.tree)) == verdict.tree

@@ -88,6 +88,7 @@ def test_halfspaces_are_the_labellings_that_a_linear_program_separates(seed):
         (lambda: FunctionClass([[1, math.inf]]), "finite"),
         (lambda: FunctionClass([[1, "y"]]), "must be a number"),
         (lambda: FunctionClass([[[1]]]), "must be a number"),
+        (lambda: FunctionClass(np.ma.masked_equal([[1, 9]], 9)), "must be a number"),
         (lambda: FunctionClass([1, -1]), "Row 0"),
         (lambda: FunctionClass("class.csv"), "read_class"),
         (lambda: FunctionClass([[1, 1]], points="aa"), "twice"),

@@ -25,6 +25,13 @@ def test_exact_arithmetic(text, expected):
     assert value(text) == expected and not isinstance(value(text), float)
 
 
+@pytest.mark.parametrize(
+    ("text", "whole"), [("ceil(log(125)/log(5))", 3), ("floor(log(243)/log(3))", 5), ("log(243)//log(3)", 5)]
+)
+def test_rounding_at_the_edge_is_right_and_is_not_called_exact(text, whole):
+    assert value(text) == whole and isinstance(value(text), float)
+
+
 def test_log_is_natural():
     assert value("best + sqrt(n*log(2)/2)") == 3 + math.sqrt(8 * math.log(2))
 
@@ -47,6 +54,7 @@ def test_a_float_that_rounds_to_a_whole_number_is_not_called_exact():
         ("(2**9999)*(2**9999)*(2**9999)", "too large"),
         ("1e999999999", "not arithmetic"),
         ("exp(n**n)", "has no value at n = 16"),
+        ("exp(40*n)*exp(40*n)", "too large"),
         ("1/(n - 16)", "division by zero"),
         ("sqrt(-n)", "has no value"),
         ("(-n)**(1/3)", "has no value"),

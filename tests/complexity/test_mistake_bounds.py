@@ -3,6 +3,7 @@ import itertools
 import math
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from adversary import MinimaxAdversary, play, worst_case
@@ -55,6 +56,11 @@ def test_known_values_of_opt(family, first, options, values):
 def test_two_experts_with_k_errors(k):
     assert opt(families.experts(2), errors=k) == 2 * k + 1
     assert opt(families.experts(2), errors=k, randomized=True) == k + (k + Fraction(1, 2)) * math.comb(2 * k, k) / 4**k
+
+
+def test_numpy_arguments_and_results_as_numbers():
+    result = opt(families.experts(2), errors=np.int64(1), randomized=np.False_)
+    assert (int(result), round(result), f"{result:d}") == (3, 3, "3")
 
 
 def test_the_randomised_value_with_errors_is_reached_at_no_finite_n():

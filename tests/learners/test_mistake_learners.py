@@ -94,6 +94,17 @@ def test_voters_keep_their_bounds_on_long_random_sequences(voter, n):
     assert loss_on(game, learner, xs, ys) <= game.evaluate(learner.bound(), xs, ys) < n / 4 + 50
 
 
+def test_exact_probabilities_give_way_to_floats_before_they_grow_too_long():
+    H = families.experts(2)
+    match = play(
+        prediction_game(H, 3000),
+        RandomizedWeightedMajority(H, Fraction(1, 2)),
+        SequenceAdversary([(1, -1)] * 3000, [1] * 3000),
+    )
+    assert match.losses[3] == Fraction(1, 9) and match.loss == pytest.approx(sum(1 / (1 + 2**t) for t in range(99)))
+    assert isinstance(match.loss, float)
+
+
 def test_weights_do_not_underflow():
     H = families.experts(2, labels=(0, 1))
     xs, ys = [(0, 0)] * 1075 + [(0, 1)] * 2000, [1] * 3075

@@ -63,7 +63,7 @@ def sequences(game, anytime=False):
     stack = [(game.start, (), ())]
     while stack:
         state, xs, ys = stack.pop()
-        if len(xs) == game.n or game.may_stop or (anytime and xs):
+        if len(xs) == game.n or (xs if anytime else game.may_stop):
             yield xs, ys
         if len(xs) < game.n:
             for x in game.points(state):

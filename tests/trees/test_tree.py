@@ -35,6 +35,7 @@ def test_expectation_is_the_exact_mean():
     paths = list(itertools.product((-1, 1), repeat=4))
     assert tree.expectation(phi) == sum(phi(tree.path(signs), signs) for signs in paths) / 16
     assert isinstance(tree.expectation(lambda points, signs: 2.0), Fraction)
+    assert isinstance(tree.expectation(lambda points, signs: math.exp(40)), float)
     assert tree.expectation(lambda points, signs: 0.25) == 0.25
     assert tree.expectation(lambda points, signs: math.inf if min(signs) > 0 else 0) == math.inf
 

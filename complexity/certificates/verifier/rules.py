@@ -115,7 +115,7 @@ class Rules:
 
     def stopping_value(self, state: State) -> Exact | None:
         """Φ, if it must hold here."""
-        if state.t == self.n or self.errors is not None or (self.anytime and state.t):
+        if state.t if self.anytime and self.n else state.t == self.n or self.errors is not None:
             return self.phi.value(state.losses, state.summary, state.t)
         return None
 

@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from complexity.classes.function_class import show_labels
+from complexity.common.calls import called
 from complexity.common.numbers import Number, as_number, divide, modulus, show
-from complexity.common.wording import brief, describe_error
+from complexity.common.wording import brief
 from complexity.games.losses.scoring import Outcome, PointScoring, Prediction, Values, clip
 
 _BISECTIONS = 64
@@ -88,8 +89,5 @@ class Loss(PointScoring):
 
 
 def _called(part: Callable[[Any, Any], Any], name: str, prediction: Number, y: Outcome) -> Number:
-    try:
-        return as_number(part(prediction, y), "it")
-    except Exception as error:
-        where = f"the prediction {show(prediction)} and y = {show(y)}"
-        raise ValueError(f"The loss's {name} failed on {where}. {describe_error(error)}") from error
+    what = f"The loss's {name}"
+    return as_number(called(part, what, prediction, y), what)

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from complexity.solver.kernels.compiling import inlined, kernel
 from complexity.solver.kernels.machine import acquire, add_to, address, claim, lowest_bit, prefetch, raise_to, shifted
 
-MAX_VALUE = (1 << 55) - 1
 MAX_ROWS = 1 << 30
 ABSENT = -1
 _ROW_BITS = (1 << 32) - 1
