@@ -45,7 +45,7 @@ def by_storm(F, n):
         program = stormpy.parse_prism_program(str(path))
     properties = stormpy.parse_properties(f"Rmax=? [F t={n + 1}]", program)
     model = stormpy.build_model(program, properties)
-    return stormpy.model_checking(model, properties[0]).at(model.initial_states[0]) - n
+    return stormpy.model_checking(model, properties[0]).get_value(model.initial_states[0]) - n
 
 
 def main():

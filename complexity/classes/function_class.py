@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import bisect
 import functools
 import itertools
+import struct
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence, Set
 from typing import Any, TypeAlias
 
@@ -125,6 +127,11 @@ class FunctionClass(Shared):
     @functools.cached_property
     def codes(self) -> Any:
         """The table as an array of indices into `values`."""
+        if all(type(value) is int and -128 <= value < 128 for value in self.values):
+            # Packing whole rows is several times faster than looking up each cell, and most tables are like this.
+            packed = b"".join(itertools.starmap(struct.Struct(f"{self.point_count}b").pack, self.rows))
+            codes = bytes(bisect.bisect_left(self.values, (byte + 128) % 256 - 128) % 256 for byte in range(256))
+            return np.frombuffer(packed.translate(codes), np.uint8).reshape(len(self), self.point_count)
         code = {value: index for index, value in enumerate(self.values)}
         cells = map(code.__getitem__, itertools.chain.from_iterable(self.rows))
         return np.fromiter(cells, np.min_scalar_type(len(code))).reshape(len(self), self.point_count)

@@ -21,6 +21,8 @@ from complexity.solver.problem import State
 from complexity.solver.two_valued import TwoValued
 
 _STATES_IN_A_TRIAL = 100_000
+_GROWTH = 1.75
+_MARGIN = 0.8
 _WIDEST = 62
 
 
@@ -78,13 +80,13 @@ def greedy_engines(game: TwoValued, meter: Meter) -> Iterator[GreedyEngine]:
                 break
         trials[keep] = engine.value(engine.start), patience
     keep = min(trials, key=trials.__getitem__)
-    patience, leap = trials[keep][1], 2
+    patience, leap = trials[keep][1], 1
     while patience < game.n - 1 and keep < game.size:
         began, patience = time.monotonic(), min(patience + leap, game.n - 1)
         yield GreedyEngine(game, meter, trees, keep, patience)
         # A further round of patience nearly doubles the work, and a tree that is cut short is worth nothing.
-        room = meter.seconds_left / max(time.monotonic() - began, 1e-3)
-        leap = min(max(int(math.log2(min(room, 16) + 1)), 1), 3)
+        room = _MARGIN * meter.seconds_left / max(time.monotonic() - began, 1e-3)
+        leap = max(int(math.log(max(room, 1), _GROWTH)), 1) if room < _GROWTH**6 else 2
 
 
 def _reach(k: int) -> int:

@@ -18,7 +18,7 @@ from complexity.solver.ranked import capped_engines, suits_ranking
 from complexity.solver.size import check_moves, check_paths, check_rounds
 from complexity.solver.two_valued import TwoValued
 
-SHARE_FOR_EXACT = 0.6
+SHARE_FOR_EXACT = 0.5
 """Of a time limit, where the rest can go to a good bracket."""
 SHARE_FOR_PROGRESS = 0.05
 SECONDS_BEFORE_ESTIMATES = 3

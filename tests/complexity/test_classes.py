@@ -26,6 +26,14 @@ def test_rows_arrays_functions_and_graphs_agree():
         assert copy.deepcopy(F) is F
 
 
+@pytest.mark.parametrize(
+    "values", [(-1, 1), (-128, 0, 127), (-129, 5), (0, 128), (Fraction(1, 2), 3), range(-128, 128)]
+)
+def test_the_codes_spell_the_table(values):
+    F = FunctionClass([values, values[::-1]])
+    assert [[F.values[code] for code in row] for row in F.codes] == [list(row) for row in F.rows]
+
+
 def test_equal_rows_stay_until_distinct():
     F = FunctionClass([[0, 0.5], [1, Fraction(1, 3)], [0, 0.5]], points="ab", names="xyz")
     assert len(F) == 3
