@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from complexity.classes.function_class import FunctionClass
-from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, show
+from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, as_open_probability, show
 
 
 def bernstein_tail(n: int, mu: Number, theta: Number) -> float:
@@ -45,13 +45,6 @@ def sample_size(F: FunctionClass | int, epsilon: Number, delta: Number, *, train
         n for n in (guess - 1, guess) if finite_class_bound(F, n, delta, training_error=training_error) <= epsilon
     )
     return next(enough, guess + 1)
-
-
-def as_open_probability(value: Any, what: str) -> Number:
-    probability = as_number(value, what)
-    if not 0 < probability < 1:
-        raise ValueError(f"{what} must lie strictly between 0 and 1, not {show(probability)}.")
-    return probability
 
 
 def _as_rate(value: Any, what: str) -> Number:

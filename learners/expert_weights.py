@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from complexity.common.numbers import Number, simplify
+from complexity.common.numbers import Number, ln, simplify
 
 _CLEAR_MARGIN = 1e-9
 _MAX_EXACT_BITS = 256
@@ -46,7 +46,7 @@ class Vote:
         for gap in sorted({*against, *in_favour}) if beta else [0]:
             if not margin:
                 base = gap
-            elif _ln(abs(margin)) > math.log(2 * len(self._gaps)) + (gap - base) * _ln(beta):
+            elif ln(abs(margin)) > math.log(2 * len(self._gaps)) + (gap - base) * ln(beta):
                 break  # All the rest together weigh less than the margin.
             margin += (in_favour.get(gap, 0) - against.get(gap, 0)) * beta ** (gap - base)
         return margin > 0
@@ -61,7 +61,3 @@ def _as_meant(beta: Number) -> Fraction:
     """With β = 0.1, ten experts one mistake behind tie with the leader, though the float is not quite a tenth."""
     simple = Fraction(beta).limit_denominator(10**6)
     return simple if isinstance(beta, float) and float(simple) == beta else Fraction(beta)
-
-
-def _ln(value: Fraction) -> float:
-    return math.log(value.numerator) - math.log(value.denominator)

@@ -6,12 +6,11 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from complexity.classes.function_class import FunctionClass, Point, as_class
-from complexity.common.numbers import Number, Rounded, as_count, as_nonnegative, show
+from complexity.common.numbers import Number, Rounded, as_count, as_nonnegative, clip, show
 from complexity.common.wording import brief
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.logarithmic import Logarithmic
 from complexity.games.losses.names import as_scoring
-from complexity.games.losses.scoring import clip
 from complexity.games.losses.zero_one import ZeroOne
 from complexity.phi.forms import Form, of_best_loss, of_summary
 from learners.running_bounds import RunningRegret
@@ -53,7 +52,7 @@ class Hedge(GapLearner):
 
     def __init__(self, N: int, eta: Number) -> None:
         super().__init__(N)
-        self.eta = _as_rate(eta)
+        self.eta = _as_learning_rate(eta)
 
     def predict(self, x: Point) -> tuple[float, ...]:
         return _weights(self._gaps, self.eta)
@@ -102,7 +101,7 @@ class ExponentialWeights:
     """Predicts the mean of the functions under Hedge's weights; under 0-1 loss, the probability of each label."""
 
     def __init__(self, F: FunctionClass, eta: Number, *, loss: str | Loss) -> None:
-        self._F, self._scoring, self.eta = as_class(F, "F"), as_scoring(loss), _as_rate(eta)
+        self._F, self._scoring, self.eta = as_class(F, "F"), as_scoring(loss), _as_learning_rate(eta)
         self._gaps: Gaps = (0,) * len(F)
 
     def predict(self, x: Point) -> Any:
@@ -133,7 +132,7 @@ class ExponentialWeights:
         return [self._scoring.cost(value, y) for value in self._F.at(x)]
 
 
-def _as_rate(eta: Number) -> float:
+def _as_learning_rate(eta: Number) -> float:
     if not (rate := as_nonnegative(eta, "eta")):
         raise ValueError("eta must be above 0. For n rounds and N experts, √(8 ln N / n) is the usual choice.")
     return float(rate)

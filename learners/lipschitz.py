@@ -5,11 +5,10 @@ from collections.abc import Hashable
 from typing import Any
 
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, divide, modulus, show
+from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, clip, divide, modulus, show
 from complexity.common.wording import brief
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.names import as_scoring
-from complexity.games.losses.scoring import clip
 from complexity.phi.forms import BestLossPlus, Form
 from complexity.rademacher import SequentialComplexity
 from complexity.solver.fractional import FractionalBetting

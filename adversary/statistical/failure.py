@@ -13,10 +13,9 @@ from adversary.statistical.frameworks import PAC, seeded
 from adversary.statistical.trainees import Draw, Trainee, as_trainee
 from complexity.budget import EXHAUSTED, Budget, Meter
 from complexity.classes.function_class import FunctionClass, Point
-from complexity.common.numbers import Number, as_count, as_nonnegative, is_rounded, show
+from complexity.common.numbers import Number, as_count, as_nonnegative, as_open_probability, is_rounded, show
 from complexity.common.wording import count_of
 from complexity.results import Result
-from complexity.sample_bounds import as_open_probability
 
 MAX_DRAWS = 10**9
 _PROBES, _LONGEST_PROBE = 10, 100

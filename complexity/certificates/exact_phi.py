@@ -11,6 +11,7 @@ from typing import Any
 
 from complexity.certificates.verifier.rules import INF, Exact, Phi, best_plus, constant
 from complexity.common.calls import called
+from complexity.common.numbers import simplify
 from complexity.common.wording import brief
 from complexity.phi import forms
 from complexity.phi.formulas import Formula
@@ -35,10 +36,10 @@ class ExactPhi:
             case forms.BestLossPlus(allowance):
                 return best_plus(value(lambda: allowance))
             case forms.OfBestLoss(f, with_round):
-                of_best = functools.cache(lambda best, t: value(f, _simplest(best), *[t] * with_round))
+                of_best = functools.cache(lambda best, t: value(f, simplify(best), *[t] * with_round))
                 return Phi("best", lambda losses, _, t: of_best(min(losses), t), with_round)
             case forms.OfLosses(f, with_round):
-                return Phi("losses", lambda row, _, t: value(f, tuple(map(_simplest, row)), *[t] * with_round))
+                return Phi("losses", lambda row, _, t: value(f, tuple(map(simplify, row)), *[t] * with_round))
             case forms.OfSummary(start, step, finish):
                 return Phi(
                     "moves",
@@ -52,13 +53,13 @@ class ExactPhi:
 
     def _exact(self, value: Any) -> Exact:
         if isinstance(value, numbers.Rational):
-            return _simplest(Fraction(int(value.numerator), int(value.denominator)))
+            return simplify(Fraction(int(value.numerator), int(value.denominator)))
         if not isinstance(value, numbers.Real | Decimal) or math.isnan(value) or value == -math.inf:
             raise ValueError(f"Φ must be a number or inf, not {brief(value)}.")
         if value == math.inf:
             return INF
         self.rounded = self.rounded or not isinstance(value, Decimal)
-        return _simplest(Fraction(value if isinstance(value, Decimal) else float(value)))
+        return simplify(Fraction(value if isinstance(value, Decimal) else float(value)))
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,3 @@ def stated_phi(claim: Mapping[str, Any]) -> Any:
 
 def _extended(history: Any, x: Any, y: Exact) -> Any:
     return (*history[0], x), (*history[1], y)
-
-
-def _simplest(number: Exact) -> Exact:
-    return number.numerator if number.denominator == 1 else number

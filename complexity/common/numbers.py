@@ -58,6 +58,13 @@ def as_nonnegative(value: Any, what: str, *, allow_inf: bool = False) -> Number:
     return number
 
 
+def as_open_probability(value: Any, what: str) -> Number:
+    probability = as_number(value, what)
+    if not 0 < probability < 1:
+        raise ValueError(f"{what} must lie strictly between 0 and 1, not {show(probability)}.")
+    return probability
+
+
 def parse_number(text: str) -> int | Fraction | None:
     """The exact value of text such as 3, -1/2 or 2.5e-3, or None if it is no such numeral."""
     text = text.strip().replace("−", "-")
@@ -69,7 +76,7 @@ def parse_number(text: str) -> int | Fraction | None:
         return None
 
 
-def simplify(value: Fraction) -> int | Fraction:
+def simplify(value: int | Fraction) -> int | Fraction:
     return value.numerator if value.denominator == 1 else value
 
 
@@ -83,6 +90,16 @@ def divide(value: Number, divisor: Number) -> Number:
 def modulus(value: Number) -> Number:
     """abs, which type checkers cannot follow through a union."""
     return -value if value < 0 else value
+
+
+def clip(value: Number, low: Number, high: Number) -> Number:
+    return max(low, min(value, high))
+
+
+def ln(value: Number) -> float:
+    """The natural logarithm, also of a Fraction that is too small for a float."""
+    numerator, denominator = value.as_integer_ratio()
+    return math.log(numerator) - math.log(denominator)
 
 
 def is_rounded(value: Number) -> bool:

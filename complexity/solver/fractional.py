@@ -8,9 +8,8 @@ from fractions import Fraction
 
 from complexity.budget import Meter
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, divide, simplify
+from complexity.common.numbers import Number, clip, divide, simplify
 from complexity.common.shared import Shared
-from complexity.games.losses.scoring import clip
 from complexity.solver.engine import Engine
 from complexity.solver.plain import PlainEngine
 from complexity.solver.problem import State

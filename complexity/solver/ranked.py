@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from complexity.budget import Meter
-from complexity.common.numbers import Number, is_rounded
+from complexity.common.numbers import Number, is_rounded, ln
 from complexity.games.losses.scoring import Outcome
 from complexity.solver.engine import Engine
 from complexity.solver.problem import State
@@ -135,7 +135,7 @@ def capped_engines(game: TwoValued, meter: Meter, width: Number) -> Iterator[Ran
 
     A walk goes to a gap of G and back with a chance of about exp(-2G²/n), which tells where to begin for a width.
     """
-    exponent = max(_ln(game.fold.as_loss(game.stake)) - _ln(width), 0) if width else 0
+    exponent = max(ln(game.fold.as_loss(game.stake)) - ln(width), 0) if width else 0
     cap = 2 + math.ceil(math.sqrt(game.n * exponent / 2))
     while True:
         yield from (
@@ -148,9 +148,3 @@ def capped_engines(game: TwoValued, meter: Meter, width: Number) -> Iterator[Ran
 
 def _states(size: int, cap: int) -> int:
     return math.comb(cap + size - 1, size - 1)
-
-
-def _ln(value: Number) -> float:
-    """A Fraction can be too small for a float."""
-    numerator, denominator = value.as_integer_ratio()
-    return math.log(numerator) - math.log(denominator)

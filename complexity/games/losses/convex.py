@@ -6,9 +6,9 @@ from typing import Any
 
 from complexity.classes.function_class import show_labels
 from complexity.common.calls import called
-from complexity.common.numbers import Number, as_number, divide, modulus, show
+from complexity.common.numbers import Number, as_number, clip, divide, modulus, show
 from complexity.common.wording import brief
-from complexity.games.losses.scoring import Outcome, PointScoring, Prediction, Values, clip
+from complexity.games.losses.scoring import Outcome, PointScoring, Prediction, Values
 
 _BISECTIONS = 64
 _PROBES = 12

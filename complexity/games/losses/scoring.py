@@ -97,7 +97,3 @@ def checked_distribution(weights: Iterable[Any], what: str) -> tuple[Number, ...
     if modulus(total - 1) > FLOAT_SUM_TOLERANCE * is_rounded(total):
         raise ValueError(f"The {what} must sum to 1, but they sum to {show(total)}.")
     return numbers
-
-
-def clip(value: Number, low: Number, high: Number) -> Number:
-    return max(low, min(value, high))
