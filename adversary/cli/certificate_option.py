@@ -4,9 +4,9 @@ import argparse
 
 from adversary.cli.output import tell
 from complexity import Result
-from complexity.certificates.exact_phi import WrittenPhi
 from complexity.certificates.saving import checked_target, save_claims
 from complexity.common.wording import printable
+from complexity.phi.written import WrittenPhi
 
 
 def add_certificate(parser: argparse.ArgumentParser) -> None:

@@ -19,7 +19,7 @@ from adversary.cli.picture_options import add_pictures, refuse_impossible_pictur
 from adversary.cli.user_files import is_reference
 from complexity import check_achievable
 from complexity.certificates.describing import check_certifiable
-from complexity.certificates.exact_phi import WrittenPhi
+from complexity.phi.written import WrittenPhi
 
 NAME = "check"
 EXAMPLE = 'experts:4 -n 10 --phi "best + sqrt(n*log(N)/2)"'

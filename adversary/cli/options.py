@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from adversary.cli.user_files import is_reference, load_reference
-from complexity import Budget, FunctionClass, betting_game, hedge_game, mistake_game, of_best_loss, prediction_game
+from complexity import Budget, FunctionClass, betting_game, hedge_game, mistake_game, prediction_game
 from complexity.classes.advice import Experts
 from complexity.common.numbers import Number, parse_number
 from complexity.common.wording import brief
 from complexity.games.game import Game
 from complexity.games.losses.names import LOSSES
 from complexity.phi.formulas import Formula
+from complexity.phi.written import WrittenPhi
 
 VARIABLES = ("best", "n", "N", "t", "c")
 _OWNERS = {"loss": ("prediction",), "labels": ("prediction", "hedge"), "max_bet": ("betting",), "errors": ("mistake",)}
@@ -109,14 +110,12 @@ def phi_from(options: argparse.Namespace, F: FunctionClass) -> Any:
 
 def phi_family(text: str, F: FunctionClass) -> Callable[[int | None, Number | None], Any]:
     """The formula's Φ for each n and c."""
-    formula = Formula(text, VARIABLES)
+    names = Formula(text, VARIABLES).names
 
     def phi(n: int | None, c: Number | None) -> Any:
-        known = {name: value for name, value in (("n", n), ("c", c), ("N", len(F))) if value is not None}
-        for name in sorted(formula.names & {"n", "c"} - known.keys()):
-            raise ValueError(f"The formula {brief(text)} uses {name}, which has no value here. Give -{name}.")
-        if "t" in formula.names:
-            return of_best_loss(lambda best, t: formula(best=best, t=t, **known), with_round=True)
-        return of_best_loss(lambda best: formula(best=best, **known)) if "best" in formula.names else formula(**known)
+        for name, value in (("c", c), ("n", n)):
+            if value is None and name in names:
+                raise ValueError(f"The formula {brief(text)} uses {name}, which has no value here. Give -{name}.")
+        return WrittenPhi(text, c).as_form(n, len(F))
 
     return phi

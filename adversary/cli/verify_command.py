@@ -6,7 +6,7 @@ import dataclasses
 from adversary.cli.output import Status, print_json
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import verify_certificate
-from complexity.certificates.exact_phi import WrittenPhi
+from complexity.phi.written import WrittenPhi
 
 NAME = "verify"
 EXAMPLE = "proof.json"

@@ -4,7 +4,6 @@ import functools
 import math
 import numbers
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -14,7 +13,7 @@ from complexity.common.calls import called
 from complexity.common.numbers import simplify
 from complexity.common.wording import brief
 from complexity.phi import forms
-from complexity.phi.formulas import Formula
+from complexity.phi.written import WrittenPhi
 
 
 class ExactPhi:
@@ -60,21 +59,6 @@ class ExactPhi:
             return INF
         self.rounded = self.rounded or not isinstance(value, Decimal)
         return simplify(Fraction(value if isinstance(value, Decimal) else float(value)))
-
-
-@dataclass(frozen=True)
-class WrittenPhi:
-    """A formula, which is arithmetic and not code. Its n and N are those of the game that it is used in."""
-
-    text: str
-    c: Exact | None
-
-    def as_form(self, n: int | None, N: int) -> Any:
-        known = {name: value for name, value in (("n", n), ("N", N), ("c", self.c)) if value is not None}
-        formula = Formula(self.text, ("best", "t", *known))
-        if not formula.names & {"best", "t"}:
-            return formula(**known)
-        return forms.of_best_loss(lambda best, t=0: formula(best=best, t=t, **known), with_round="t" in formula.names)
 
 
 def stated_phi(claim: Mapping[str, Any]) -> Any:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from complexity.certificates.describing import TooLarge, check_certifiable, describe_class, point_as_json
-from complexity.certificates.exact_phi import WrittenPhi
 from complexity.certificates.report import Report
 from complexity.certificates.stating import GameClaim, vc_claim
 from complexity.certificates.verifier.document import FORMAT, MAX_BYTES, MAX_DIGITS, VERSION, parse
@@ -17,6 +16,7 @@ from complexity.certificates.verifier.rules import INF
 from complexity.certificates.verifying import verify_document
 from complexity.common.wording import brief, printable
 from complexity.mistake_bounds import ShatteredSet
+from complexity.phi.written import WrittenPhi
 from complexity.results import Result
 from complexity.solutions import Solution, Verdict
 

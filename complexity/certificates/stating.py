@@ -8,7 +8,7 @@ from typing import Any
 from complexity.achievability import check_achievable
 from complexity.budget import Undecided
 from complexity.certificates.describing import TooLarge, describe_game
-from complexity.certificates.exact_phi import ExactPhi, WrittenPhi
+from complexity.certificates.exact_phi import ExactPhi
 from complexity.certificates.proving import adversary_nodes, learner_entries
 from complexity.certificates.verifier.claims import allowances, can_try_subsets
 from complexity.certificates.verifier.document import MAX_WORK
@@ -17,6 +17,7 @@ from complexity.common.numbers import show
 from complexity.mistake_bounds import ShatteredSet
 from complexity.phi.forms import REGRET, BestLossPlus, as_form, of_best_loss, of_losses, of_summary
 from complexity.phi.loss_folds import RegretFold
+from complexity.phi.written import WrittenPhi
 from complexity.rademacher import SequentialComplexity
 from complexity.solutions import Solution, Verdict
 from complexity.solver.cost_table import as_regret

@@ -4,12 +4,13 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from complexity.certificates.exact_phi import ExactPhi, WrittenPhi, stated_phi
+from complexity.certificates.exact_phi import ExactPhi, stated_phi
 from complexity.certificates.report import Claim, Report, state_bracket, state_verdict
 from complexity.certificates.verifier.claims import check_bracket, check_vc, check_verdict
 from complexity.certificates.verifier.document import MAX_BYTES, parse
 from complexity.certificates.verifier.rules import Invalid
 from complexity.common.wording import printable
+from complexity.phi.written import WrittenPhi
 
 
 def verify_certificate(path: str | os.PathLike[str], *, phi: Any = None) -> Report:

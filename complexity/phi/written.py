@@ -1,0 +1,23 @@
+"""A Φ given as a formula. The command solves, and a certificate states, this one reading of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from complexity.common.numbers import Number
+from complexity.phi import forms
+from complexity.phi.formulas import Formula
+
+
+@dataclass(frozen=True)
+class WrittenPhi:
+    """A formula, which is arithmetic and not code. Its n and N are those of the game that it is used in."""
+
+    text: str
+    c: Number | None
+
+    def as_form(self, n: int | None, N: int) -> Any:
+        known = {name: value for name, value in (("n", n), ("N", N), ("c", self.c)) if value is not None}
+        formula = Formula(self.text, ("best", "t", *known))
+        if not formula.names & {"best", "t"}:
+            return formula(**known)
+        return forms.of_best_loss(lambda best, t=0: formula(best=best, t=t, **known), with_round="t" in formula.names)
