@@ -6,20 +6,13 @@ from typing import Any
 
 from adversary import SequenceAdversary, audit, play, worst_case
 from adversary.cli.class_option import add_class, class_from
+from adversary.cli.game_option import add_game, game_from
 from adversary.cli.learner_option import add_learner, learner_from
-from adversary.cli.options import (
-    add_common,
-    add_constant,
-    add_game,
-    add_phi,
-    add_randomized,
-    budget_from,
-    count,
-    game_from,
-    phi_from,
-)
-from adversary.cli.output import Status, bracket_of, print_json, tell, value_of, watching
-from adversary.cli.play_command import solved, solver_for
+from adversary.cli.minimax import solved, solver_for
+from adversary.cli.options import add_common, add_randomized, budget_from, count
+from adversary.cli.output import Status, bracket_of, print_json, tell, value_of
+from adversary.cli.phi_option import add_constant, add_phi, phi_from
+from adversary.cli.progress import watching
 from complexity import Budget, Result
 from complexity.budget import Meter
 from complexity.common.numbers import show_with_decimal

@@ -4,18 +4,12 @@ import argparse
 
 from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
-from adversary.cli.options import (
-    add_common,
-    add_constant,
-    add_game,
-    add_phi,
-    add_randomized,
-    budget_from,
-    game_from,
-    phi_from,
-)
-from adversary.cli.output import Status, bracket_of, print_json, value_of, watching
+from adversary.cli.game_option import add_game, game_from
+from adversary.cli.options import add_common, add_randomized, budget_from
+from adversary.cli.output import Status, bracket_of, print_json, value_of
+from adversary.cli.phi_option import add_constant, add_phi, phi_from
 from adversary.cli.picture_options import add_pictures, refuse_impossible_pictures, save_check
+from adversary.cli.progress import watching
 from adversary.cli.user_files import is_reference
 from complexity import check_achievable
 from complexity.certificates.describing import check_certifiable

@@ -6,8 +6,9 @@ import math
 from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, number
-from adversary.cli.output import bracket_of, print_json, status_of, tell, value_of, watching
+from adversary.cli.output import bracket_of, print_json, status_of, tell, value_of
 from adversary.cli.picture_options import add_pictures, save_tree
+from adversary.cli.progress import watching
 from complexity import Budget, Result, families, halving_mistakes, natarajan_dimension, opt, vc_dimension
 from complexity.budget import Meter
 from complexity.common.writing import as_text

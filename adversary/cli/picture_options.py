@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from adversary import Transcript, plot_loss
-from adversary.cli.options import budget_from, game_from, phi_from
-from adversary.cli.output import tell, watching
+from adversary.cli.game_option import game_from
+from adversary.cli.options import budget_from
+from adversary.cli.output import tell
+from adversary.cli.phi_option import phi_from
+from adversary.cli.progress import watching
 from complexity import (
     FunctionClass,
     Result,

@@ -1,20 +1,18 @@
 """Play a learner against an adversary, and show each round."""
 
 import argparse
-import functools
-from collections.abc import Callable
 
 from adversary import MinimaxAdversary, SequenceAdversary, ShatteringAdversary, Transcript, play, worst_case
 from adversary.cli.class_option import add_class, class_from
+from adversary.cli.game_option import add_game, game_from
 from adversary.cli.learner_option import add_learner, learner_from
-from adversary.cli.options import add_common, add_game, add_randomized, budget_from, game_from
-from adversary.cli.output import Status, print_json, status_of, tell, watching
+from adversary.cli.minimax import solver_for
+from adversary.cli.options import add_common, add_randomized, budget_from
+from adversary.cli.output import Status, print_json, status_of, tell
 from adversary.cli.picture_options import add_pictures, save_play
+from adversary.cli.progress import watching
 from adversary.protocol import Adversary
-from complexity import Budget, check_achievable, minimax_regret
 from complexity.common.writing import as_text
-from complexity.games.game import Game
-from complexity.solutions import Solution
 
 NAME = "play"
 EXAMPLE = "karate -n 8 --game mistake --learner halving"
@@ -61,19 +59,6 @@ def run(options: argparse.Namespace) -> int:
         print_rounds(transcript)
     save_play(options, learner, transcript)
     return status
-
-
-def solver_for(game: Game, options: argparse.Namespace) -> Callable[[], Solution]:
-    """Solves the game once, when first asked."""
-    randomized = not game.may_stop if options.randomized is None else options.randomized
-    return functools.cache(lambda: solved(game, randomized, budget_from(options)))
-
-
-def solved(game: Game, randomized: bool, budget: Budget) -> Solution:
-    """For regret, or in a mistake game for mistakes."""
-    solve = functools.partial(check_achievable, phi=0) if game.may_stop else minimax_regret
-    with watching() as progress:
-        return solve(game, randomized=randomized, budget=budget, progress=progress)
 
 
 def print_rounds(transcript: Transcript) -> None:

@@ -5,8 +5,9 @@ import argparse
 from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, count, number
-from adversary.cli.output import bracket_of, print_json, status_of, value_of, watching
+from adversary.cli.output import bracket_of, print_json, status_of, value_of
 from adversary.cli.picture_options import add_pictures, save_rademacher
+from adversary.cli.progress import watching
 from complexity import sequential_rademacher, statistical_rademacher
 
 NAME = "rademacher"

@@ -13,8 +13,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR
 from typing import Any
 
 from adversary.cli.class_option import add_class, classes_from
-from adversary.cli.options import VARIABLES, add_game, add_randomized, count, game_from, number, numbers
+from adversary.cli.game_option import add_game, game_from
+from adversary.cli.options import add_randomized, count, number, numbers
 from adversary.cli.output import Status, tell
+from adversary.cli.phi_option import VARIABLES
 from adversary.cli.sweep_questions import GAME, QUESTIONS, answer, digest_of_file
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import Budget, FunctionClass, Undecided, sweep

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from adversary.cli.options import game_from, phi_family, phi_from
+from adversary.cli.game_option import game_from
+from adversary.cli.phi_option import phi_family, phi_from
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import (
     FunctionClass,

@@ -4,17 +4,10 @@ import argparse
 import functools
 
 from adversary.cli.class_option import add_class, class_from
-from adversary.cli.options import (
-    add_common,
-    add_constant,
-    add_game,
-    add_phi,
-    add_randomized,
-    budget_from,
-    game_from,
-    phi_family,
-)
+from adversary.cli.game_option import add_game, game_from
+from adversary.cli.options import add_common, add_randomized, budget_from
 from adversary.cli.output import Status, print_json
+from adversary.cli.phi_option import add_constant, add_phi, phi_family
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import Undecided, first_failure
 

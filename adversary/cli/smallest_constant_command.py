@@ -5,18 +5,11 @@ import functools
 import math
 
 from adversary.cli.class_option import add_class, class_from
-from adversary.cli.options import (
-    VARIABLES,
-    add_common,
-    add_game,
-    add_phi,
-    add_randomized,
-    budget_from,
-    game_from,
-    number,
-    phi_family,
-)
-from adversary.cli.output import Status, bracket_of, print_json, status_of, value_of, watching
+from adversary.cli.game_option import add_game, game_from
+from adversary.cli.options import add_common, add_randomized, budget_from, number
+from adversary.cli.output import Status, bracket_of, print_json, status_of, value_of
+from adversary.cli.phi_option import VARIABLES, add_phi, phi_family
+from adversary.cli.progress import watching
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import smallest_constant
 from complexity.conjectures import WIDTH

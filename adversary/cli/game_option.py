@@ -1,0 +1,47 @@
+"""The options that choose the game."""
+
+import argparse
+
+from adversary.cli.options import count, number, numbers
+from complexity import FunctionClass, betting_game, hedge_game, mistake_game, prediction_game
+from complexity.classes.advice import Experts
+from complexity.games.game import Game
+from complexity.games.losses.names import LOSSES
+
+_OWNERS = {"loss": ("prediction",), "labels": ("prediction", "hedge"), "max_bet": ("betting",), "errors": ("mistake",)}
+
+
+def add_game(
+    parser: argparse.ArgumentParser, *, rounds: str | None = "the rounds; a mistake game may leave it out"
+) -> None:
+    if rounds:
+        parser.add_argument("-n", type=count, help=rounds)
+    group = parser.add_argument_group("the game")
+    games = ("betting", "prediction", "mistake", "hedge")
+    group.add_argument("--game", choices=games, default="prediction", help="default: prediction; hedge takes experts:N")
+    group.add_argument("--loss", choices=LOSSES, help="for prediction; default: zero_one")
+    group.add_argument(
+        "--labels", type=numbers, metavar="A,B,…", help="what the adversary chooses from; Hedge's losses"
+    )
+    group.add_argument("--max-bet", type=number, metavar="B", help="for betting; default: no limit")
+    group.add_argument("--errors", type=count, metavar="K", help="for mistake: how often the target may err")
+    group.add_argument("--each-once", action="store_true", help="the adversary shows no point twice")
+
+
+def game_from(options: argparse.Namespace, F: FunctionClass, n: int | None) -> Game:
+    for name, owners in _OWNERS.items():
+        if getattr(options, name) is not None and options.game not in owners:
+            raise ValueError(f"--{name.replace('_', '-')} belongs to --game {owners[0]}, not to --game {options.game}.")
+    if options.game == "mistake":
+        game = mistake_game(F, n, errors=options.errors or 0)
+    elif n is None:
+        raise ValueError(f"A {options.game} game needs its number of rounds. Give -n.")
+    elif options.game == "betting":
+        game = betting_game(F, n, max_bet=options.max_bet)
+    elif options.game == "prediction":
+        game = prediction_game(F, n, loss=options.loss or "zero_one", labels=options.labels)
+    elif isinstance(F, Experts):
+        game = hedge_game(len(F), n, losses=options.labels or (0, 1))
+    else:
+        raise ValueError("--game hedge has experts and no class. Give experts:N in place of the class.")
+    return game.each_once() if options.each_once else game
