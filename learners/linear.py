@@ -76,11 +76,7 @@ class OnlineGradientDescent(LinearLearner):
         self._scoring = as_scoring(loss)
         if not self._step:
             raise ValueError("step must be above 0. For n rounds and gradients of length G, use radius / (G √n).")
-        if not self._scoring.has_slope:
-            raise ValueError(
-                f"Gradient descent needs a convex loss of a real prediction, and {self._scoring} is not one. "
-                'Use "absolute", "hinge", "square", "linear" or a Loss.'
-            )
+        self._scoring.require_slope("Gradient descent needs a convex loss")
 
     def predict(self, x: Point) -> Number:
         return self._score(x)

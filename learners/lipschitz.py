@@ -27,11 +27,7 @@ class Reduction:
         self._lipschitz = as_nonnegative(lipschitz, "lipschitz")
         if not self._lipschitz:
             raise ValueError("lipschitz must be above 0: it is the largest slope of the loss in the prediction.")
-        if not self._scoring.has_slope:
-            raise ValueError(
-                f"The reduction needs a convex Lipschitz loss of a real prediction, and {self._scoring} is not one. "
-                'Use "absolute", "hinge", "square", "linear" or a Loss.'
-            )
+        self._scoring.require_slope("The reduction needs a convex Lipschitz loss")
 
     def bound(self) -> Form:
         """The best function's loss plus L·R_n(F)."""

@@ -76,9 +76,13 @@ class PointScoring(Scoring):
         """A subgradient of the cost in the prediction."""
         raise NotImplementedError
 
-    @property
-    def has_slope(self) -> bool:
-        return type(self).slope is not PointScoring.slope
+    def require_slope(self, need: str) -> None:
+        """`need` says who asks for what, as in "Gradient descent needs a convex loss"."""
+        if type(self).slope is PointScoring.slope:
+            raise ValueError(
+                f"{need} of a real prediction, and {self} is not one. "
+                'Use "absolute", "hinge", "square", "linear" or a Loss.'
+            )
 
     def check_range(self, values: Sequence[Number], low: Number, high: Number) -> None:
         for value in values:
