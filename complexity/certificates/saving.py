@@ -14,6 +14,7 @@ from complexity.certificates.stating import GameClaim, vc_claim
 from complexity.certificates.verifier.document import FORMAT, MAX_BYTES, MAX_DIGITS, VERSION, parse
 from complexity.certificates.verifier.rules import INF
 from complexity.certificates.verifying import verify_document
+from complexity.common.files import replace_whole
 from complexity.common.wording import brief, printable
 from complexity.mistake_bounds import ShatteredSet
 from complexity.phi.written import WrittenPhi
@@ -98,15 +99,7 @@ def _plain(value: Any) -> Any:
 
 
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_whole(target, data, target.with_name(f".{uuid.uuid4().hex}.tmp"))
     except OSError as error:
         raise ValueError(f"The certificate cannot be saved as {printable(target)}: {error.strerror}.") from None

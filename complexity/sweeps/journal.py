@@ -2,11 +2,10 @@
 
 import contextlib
 import csv
-import os
-import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from complexity.common.files import replace_whole, write_through
 from complexity.common.wording import printable
 from complexity.sweeps.formats import FORMAT, FORMATS
 from complexity.sweeps.grid import Key
@@ -31,7 +30,7 @@ class Journal:
         self._keep(self._format.row_of(line), line)
         with _explained(self._path):
             if self._may_append:
-                _write(self._path, "a", line)
+                write_through(self._path, "ab", line.encode())
             else:
                 self._rewrite()
 
@@ -65,11 +64,8 @@ class Journal:
 
     def _rewrite(self) -> None:
         target = self._path.resolve()
-        draft = _beside(target, "draft")
-        _write(draft, "w", self._format.header + "".join(self._lines.values()))
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        text = self._format.header + "".join(self._lines.values())
+        replace_whole(target, text.encode(), _beside(target, "draft"))
         self._may_append, self._has_repeats = True, False
 
 
@@ -95,13 +91,6 @@ def opened(path: Path, axes: Sequence[str]) -> Iterator[Journal]:
 
 def _beside(path: Path, ending: str) -> Path:
     return path.with_name(f".{path.name}.{ending}")
-
-
-def _write(path: Path, mode: str, text: str) -> None:
-    with path.open(mode, encoding="utf-8", newline="") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 @contextlib.contextmanager

@@ -433,3 +433,10 @@ def test_the_command_refuses_before_it_searches(path):
         f"verify {path}",
     ):
         assert treegame(line)[:2] == (2, "")
+
+
+def test_saving_again_keeps_the_permissions_of_the_file(tmp_path):
+    path = tmp_path / "private.json"
+    path.touch(mode=0o600)
+    save_certificate(opt(families.thresholds(3)), path)
+    assert verify_certificate(path) and path.stat().st_mode & 0o777 == 0o600
