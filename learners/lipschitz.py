@@ -57,7 +57,7 @@ class LipschitzReduction(Reduction):
     def update(self, x: Point, y: Number) -> None:
         outcome = self._outcome(self.predict(x), y)
         # Where the slope depends on the prediction, exact outcomes would multiply their digits each round.
-        self._state = self._betting.step(self._state, x, float(outcome) if self._scoring.rounds else outcome)
+        self._state = self._betting.step(self._state, x, float(outcome) if self._scoring.works_in_floats else outcome)
 
     def state_key(self) -> Hashable:
         return self._state

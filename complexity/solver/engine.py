@@ -21,7 +21,7 @@ class Engine(ABC):
 
     def __init__(self, problem: Problem, meter: Meter) -> None:
         self.problem, self.meter, self.start = problem, meter, problem.start
-        self.rounded = problem.game.has_rounded_losses or problem.game.scoring.rounds
+        self.rounded = problem.game.has_rounded_losses or problem.game.scoring.works_in_floats
 
     @abstractmethod
     def value(self, state: State) -> Number:

@@ -154,7 +154,7 @@ def test_no_prediction_beats_the_backup_and_the_best_one_attains_it(name):
             return min(value - game.cost(prediction, y) for y, value in values.items())
 
         backup, best = game.backup(values, True), game.best_prediction(values, True, 99)
-        assert same(saved(best), 99 if backup == math.inf else backup, not game.scoring.rounds)
+        assert same(saved(best), 99 if backup == math.inf else backup, not game.scoring.works_in_floats)
         assert max(map(saved, predictions)) <= backup + 1e-12
 
 
@@ -252,3 +252,9 @@ F3, REAL = families.thresholds(3), FunctionClass([[HALF, 2]])
 def test_bad_input(action, message):
     with pytest.raises((ValueError, TypeError), match=message):
         action()
+
+
+@pytest.mark.parametrize("max_bet", [0.3, 7.3])
+def test_a_float_limit_on_bets_is_never_called_exact(max_bet):
+    assert not minimax_regret(betting_game(families.thresholds(2), 2, max_bet=max_bet)).exact
+    assert minimax_regret(betting_game(families.thresholds(2), 2, max_bet=Fraction(max_bet))).exact

@@ -12,7 +12,8 @@ class Linear(PointScoring):
     name = "linear loss"
 
     def __init__(self, max_bet: Number = math.inf) -> None:
-        self.max_bet, self.rounds, self.is_unbounded = max_bet, is_rounded(max_bet), max_bet == math.inf
+        self.max_bet, self.is_unbounded = max_bet, max_bet == math.inf
+        self.works_in_floats = is_rounded(max_bet)
 
     def checked(self, prediction: Any) -> Prediction:
         bet = super().checked(prediction)

@@ -14,7 +14,7 @@ _NEARLY_CERTAIN = 1 - 1e-3
 
 class Logarithmic(PointScoring):
     name = "log loss"
-    rounds = True
+    works_in_floats = True
 
     def __init__(self, higher: Number = 1) -> None:
         self._higher = higher

@@ -32,8 +32,8 @@ class ClosedForm(NamedTuple):
 
 class Scoring(Shared, ABC):
     name: str
-    rounds = False
-    """Whether the backup works in floats."""
+    works_in_floats = False
+    """Whether the backup rounds. Results are then never called exact."""
     is_unbounded = False
     """Whether the learner can win any amount once it knows the outcome."""
 

@@ -8,7 +8,7 @@ from complexity.games.losses.scoring import PointScoring, Prediction, Values
 
 class Square(PointScoring):
     name = "square loss"
-    rounds = True
+    works_in_floats = True
 
     def cost(self, prediction: Number, y: Number) -> Number:
         return (prediction - y) * (prediction - y)
