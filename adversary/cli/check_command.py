@@ -6,7 +6,7 @@ from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_common, add_randomized, budget_from
-from adversary.cli.output import Status, bracket_of, print_json, value_of
+from adversary.cli.output import Status, bracket_of, print_json, print_tree, value_of
 from adversary.cli.phi_option import add_constant, add_phi, phi_from
 from adversary.cli.picture_options import add_pictures, refuse_impossible_pictures, save_check
 from adversary.cli.progress import watching
@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
     else:
         print(result)
         if result.verdict == "unachievable" and result.tree and result.tree.depth:
-            print(result.tree)
+            print_tree(result)
     save_if_asked(options, result, formula=None if is_reference(options.phi) else WrittenPhi(options.phi, options.c))
     save_check(options, F, result)
     return _STATUSES[result.verdict]

@@ -6,7 +6,7 @@ import math
 from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, number
-from adversary.cli.output import bracket_of, print_json, status_of, tell, value_of
+from adversary.cli.output import bracket_of, print_json, print_tree, status_of, tell, value_of
 from adversary.cli.picture_options import add_pictures, save_tree
 from adversary.cli.progress import watching
 from complexity import Budget, Result, families, halving_mistakes, natarajan_dimension, opt, vc_dimension
@@ -73,7 +73,8 @@ def run(options: argparse.Namespace) -> int:
         chain = [f"{titles.get(name, name)} {_span(link)}" for name, link in links.items()]
         print(f"\n{' ≤ '.join(chain)} ≤ lg {size} = {as_text(lg_size)}")
         if optimum.tree and optimum.tree.depth:
-            print(f"\nA shattered tree:\n{optimum.tree}")
+            print("\nA shattered tree:")
+            print_tree(optimum)
     save_if_asked(options, shattered, optimum)
     save_tree(options, optimum)
     return status_of(*links.values())

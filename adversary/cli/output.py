@@ -10,6 +10,8 @@ from fractions import Fraction
 from typing import Any
 
 from complexity import Result, Undecided
+from complexity.common.writing import as_text
+from complexity.solutions import Solution
 
 
 class Status(enum.IntEnum):
@@ -75,3 +77,11 @@ def bracket_of(result: Result) -> dict[str, Any]:
 
 def status_of(*results: Result) -> Status:
     return Status.UNDECIDED if any(value_of(result) is None for result in results) else Status.YES
+
+
+def print_tree(result: Solution) -> None:
+    """A tree's edges are signs whatever the labels, so other labels need a key."""
+    print(result.tree)
+    if (labels := tuple(result.game.labels)) != (-1, 1):
+        low, high = map(as_text, labels)
+        print(f"The edge -1 stands for the label {low}, and +1 for the label {high}.")

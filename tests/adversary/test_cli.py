@@ -161,3 +161,11 @@ def test_the_installed_command_stops_at_ctrl_c():
         assert "64 functions" in process.stderr.readline()
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130 and "Interrupted" in process.stderr.read()
+
+
+@pytest.mark.parametrize("line", ["dimensions bits.txt", "check bits.txt -n 2 --phi best"])
+def test_a_printed_tree_says_which_label_each_sign_stands_for(line):
+    Path("bits.txt").write_text("0,0\n0,1\n1,1\n")
+    assert treegame(line).out.endswith("The edge -1 stands for the label 0, and +1 for the label 1.\n")
+    signed = treegame(f"{line} --signs").out
+    assert "tree" in signed and "stands for" not in signed
