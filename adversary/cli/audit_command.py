@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_learner(parser)
     add_phi(parser)
     add_constant(parser)
-    add_randomized(parser, default=None, help_default="yes, except against a deterministic learner in a mistake game")
+    add_randomized(parser, default=None, help_default="yes, but in a mistake game only beside a learner that does")
     parser.add_argument("--seed", type=count, default=0, help="for the search beyond enumeration; default: 0")
     add_common(parser)
 

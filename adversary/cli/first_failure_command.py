@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_phi(parser, in_file="a function from n to a Φ")
     add_constant(parser)
     add_randomized(parser)
-    add_common(parser)
+    add_common(parser, when_stopped="as undecided")
 
 
 def run(options: argparse.Namespace) -> int:

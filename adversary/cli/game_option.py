@@ -21,7 +21,7 @@ def add_game(
     group.add_argument("--game", choices=games, default="prediction", help="default: prediction; hedge takes experts:N")
     group.add_argument("--loss", choices=LOSSES, help="for prediction; default: zero_one")
     group.add_argument(
-        "--labels", type=numbers, metavar="A,B,…", help="what the adversary chooses from; Hedge's losses"
+        "--labels", type=numbers, metavar="A,B,…", help="for prediction: the adversary's labels; for hedge: its losses"
     )
     group.add_argument("--max-bet", type=number, metavar="B", help="for betting; default: no limit")
     group.add_argument("--errors", type=count, metavar="K", help="for mistake: how often the target may err")

@@ -34,7 +34,7 @@ def add_learner(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--learner",
         required=True,
-        help=f"{_usage()}; or file.py:name for a learner, or for a function of the game that returns one",
+        help=f"{_usage()}; or file.py:name for a learner, its class, or a function of the game that returns one",
     )
 
 

@@ -23,8 +23,8 @@ def numbers(text: str) -> tuple[Number, ...]:
     return tuple(map(number, text.split(",")))
 
 
-def add_common(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seconds", type=number, help="stop after this long, with a true bracket")
+def add_common(parser: argparse.ArgumentParser, *, when_stopped: str = "with a true bracket") -> None:
+    parser.add_argument("--seconds", type=number, help=f"stop after this long, {when_stopped}")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_randomized(parser, default=None, help_default="yes, except in a mistake game")
     add_pictures(parser, plot="the loss against the learner's bound")
-    add_common(parser)
+    add_common(parser, when_stopped="and play the best that the search has found")
 
 
 def run(options: argparse.Namespace) -> int:
