@@ -3,6 +3,7 @@
 import copy
 from typing import Any, TypeVar
 
+from adversary.detachment import check_detached
 from complexity.budget import Undecided
 from complexity.classes.function_class import Point
 from complexity.common.wording import brief, describe_error
@@ -19,10 +20,27 @@ def private_copy(player: Player, role: str) -> Player:
         raise TypeError(f"{role} must be an object, not the class {player.__name__}. Pass {player.__name__}(...).")
     if not all(callable(getattr(player, method, None)) for method in _METHODS[role]):
         raise TypeError(f"{role} must have the methods {' and '.join(_METHODS[role])}, and {brief(player)} does not.")
+    return detached_copy(player, role)
+
+
+def detached_copy(player: Player, role: str) -> Player:
+    memo: dict[int, Any] = {}
     try:
-        return copy.deepcopy(player)
+        twin = copy.deepcopy(player, memo)
     except Exception as error:
         raise TypeError(f"The {role} cannot be copied by copy.deepcopy ({describe_error(error)}).") from error
+    check_detached(memo, role)
+    return twin
+
+
+def has_own_key(learner: Any, method: str) -> bool:
+    """A key that a user's class inherits from one of ours says nothing of the state that the class adds."""
+    key = getattr(learner, method, None)
+    return callable(key) and (_is_ours(type(learner)) or not _is_ours(key))
+
+
+def _is_ours(thing: Any) -> bool:
+    return str(getattr(thing, "__module__", "")).startswith("learners.")
 
 
 def call(player: Any, role: str, method: str, when: object, *arguments: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Values at the edge of what can be solved, with no peer: the yardsticks take minutes on them"""
+"""Values at the edge of what can be solved, with no peer: the yardsticks take up to several minutes"""
 
 from benchmarks.cases import in_fresh_process, named
 from benchmarks.timing import print_header, print_row, timed

@@ -3,19 +3,34 @@
 import math
 import operator
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from complexity.classes.function_class import FunctionClass, Point, as_class
 from complexity.common.numbers import Number, Rounded, as_count, as_nonnegative, clip, show
 from complexity.common.wording import brief
+from complexity.games.game import Game
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.logarithmic import Logarithmic
 from complexity.games.losses.names import as_scoring
 from complexity.games.losses.zero_one import ZeroOne
+from complexity.phi.folds import Fold
 from complexity.phi.forms import Form, of_best_loss, of_summary
 from learners.running_bounds import RunningRegret
 
 Gaps = tuple[Number, ...]
+
+
+@dataclass(frozen=True)
+class ForUnitLosses(Form):
+    """A bound that is a theorem only for losses in [0, 1]."""
+
+    form: Form
+
+    def fold(self, game: Game) -> Fold:
+        if outside := [loss for loss in game.possible_losses if not 0 <= loss <= 1]:
+            raise ValueError(f"This learner's bound is for losses in [0, 1], and the game has {show(outside[0])}.")
+        return self.form.fold(game)
 
 
 class GapLearner:
@@ -44,7 +59,7 @@ class FollowTheLeader(GapLearner):
             after = _gaps_after(gaps, y)
             return after, bound + min(map(operator.add, gaps, y)) + (after.index(0) != gaps.index(0))
 
-        return of_summary(((0,) * len(self._gaps), 0), step, operator.itemgetter(1))
+        return ForUnitLosses(of_summary(((0,) * len(self._gaps), 0), step, operator.itemgetter(1)))
 
 
 class Hedge(GapLearner):
@@ -60,7 +75,7 @@ class Hedge(GapLearner):
     def bound(self) -> Form:
         """The best loss plus (ln N)/η + ηt/8 after t rounds, for losses in [0, 1]."""
         entry, eta = math.log(len(self._gaps)) / self.eta, self.eta
-        return of_best_loss(lambda best, t: Rounded(best + entry + eta * t / 8), with_round=True)
+        return ForUnitLosses(of_best_loss(lambda best, t: Rounded(best + entry + eta * t / 8), with_round=True))
 
 
 class AdaHedge(GapLearner):
@@ -91,7 +106,7 @@ class AdaHedge(GapLearner):
         def phi(best: Number, t: int) -> float:
             return Rounded(best + 2 * math.sqrt(best * (t - best) / max(t, 1) * ln_N) + 16 / 3 * ln_N + 2)
 
-        return of_best_loss(phi, with_round=True)
+        return ForUnitLosses(of_best_loss(phi, with_round=True))
 
     def _eta(self) -> float:
         return math.log(len(self._gaps)) / self._delta if self._delta else math.inf

@@ -29,7 +29,9 @@ class PotentialLearner:
         after = problem.step(self._state, x, y)
         # Where the potential is inf the learner could win any amount, and it settles for what keeps its guarantee.
         goal = self._potential.at(after)
-        self._goal = self._goal + problem.game.cost(self.predict(x), y) if goal == math.inf else goal
+        if goal == math.inf:
+            goal = self._goal + problem.game.cost(self.predict(x), y)
+        self._goal = self._goal if goal == math.inf else goal
         self._state = after
 
     def state_key(self) -> Hashable:

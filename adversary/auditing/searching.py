@@ -76,7 +76,12 @@ def _take_turns(arena: Arena, sweep: Sweep, seed: int, until_breach: bool) -> bo
         return True
     strands = [exact] * can_list + [Strand(*strand) for strand in Hunt(arena, seed).strands()]
     while not (until_breach and arena.breach):
-        if not arena.meter.is_timed and arena.has_key and arena.merges and sweep.digits_ahead > math.log10(MAX_PATHS):
+        if (
+            not arena.meter.is_timed
+            and arena.offers_key
+            and arena.merges
+            and sweep.digits_ahead > math.log10(MAX_PATHS)
+        ):
             check_paths(game, "The learner's state_key() seldom repeats", "Use fewer rounds.")
         exact.share = _share(arena, sweep, exact)
         strand = min(strands, key=lambda strand: strand.turn)
@@ -109,5 +114,5 @@ def _refuse_the_hopeless(arena: Arena) -> None:
         check_paths(arena.game, "Φ comes from of_transcript", "Use fewer rounds.")
     elif not arena.merges:
         check_paths(arena.game, "Φ is an arbitrary phi(xs, ys)", "Write it with of_best_loss, of_losses or of_summary.")
-    elif not arena.has_key:
+    elif not arena.offers_key:
         check_paths(arena.game, "The learner has no state_key()", "Add one, or use fewer rounds.")

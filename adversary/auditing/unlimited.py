@@ -24,7 +24,7 @@ class UnlimitedSearch:
     def run(self, *, until_breach: bool) -> tuple[bool, int]:
         """Whether the arena's worst line is the worst there is, and how many of its last rounds are a costly cycle."""
         arena = self._arena
-        if not arena.has_key:
+        if not arena.offers_key:
             raise ValueError(
                 "With n=None the learner needs a state_key(), so that the search can tell when it has seen everything. "
                 "Add one, or give the game a number of rounds n."

@@ -7,7 +7,7 @@ from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_common, add_randomized, budget_from
 from adversary.cli.output import Status, print_json
-from adversary.cli.phi_option import add_constant, add_phi, phi_family
+from adversary.cli.phi_option import add_constant, add_phi, check_constant_is_used, phi_family
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import Undecided, first_failure
 
@@ -28,6 +28,7 @@ def run(options: argparse.Namespace) -> int:
     if options.n is None:
         raise ValueError("Give -n, the most rounds to try.")
     F = class_from(options)
+    check_constant_is_used(options)
     if is_reference(options.phi):
         phi_of = load_reference(options.phi)
     else:

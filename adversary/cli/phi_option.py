@@ -30,9 +30,15 @@ def add_constant(parser: argparse.ArgumentParser) -> None:
 
 
 def phi_from(options: argparse.Namespace, F: FunctionClass) -> Any:
+    check_constant_is_used(options)
     if is_reference(options.phi):
         return load_reference(options.phi)
     return phi_family(options.phi, F)(options.n, options.c)
+
+
+def check_constant_is_used(options: argparse.Namespace) -> None:
+    if options.c is not None and (is_reference(options.phi) or "c" not in Formula(options.phi, VARIABLES).names):
+        raise ValueError(f"-c is given, but {brief(options.phi)} has no c.")
 
 
 def phi_family(text: str, F: FunctionClass) -> Callable[[int | None, Number | None], Any]:

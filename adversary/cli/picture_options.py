@@ -85,10 +85,14 @@ def save_check(options: argparse.Namespace, F: FunctionClass, result: Result) ->
 def save_play(options: argparse.Namespace, learner: Any, transcript: Transcript) -> None:
     if not options.plot:
         return
-    bound = getattr(learner, "bound", None)
-    if not callable(bound):
-        tell("The plot shows no bound, since the learner has no method bound().")
-    _save_plot(options.plot, plot_loss(transcript, phi=bound() if callable(bound) else None))
+    try:
+        if not callable(getattr(learner, "bound", None)):
+            raise ValueError("The learner has no method bound().")
+        figure = plot_loss(transcript, phi=learner.bound())
+    except ValueError as error:
+        tell(f"The plot shows no bound. {error}")
+        figure = plot_loss(transcript)
+    _save_plot(options.plot, figure)
 
 
 def _by_horizon(options: argparse.Namespace, result: Result, solve: Callable[..., Result]) -> dict[int, Result]:

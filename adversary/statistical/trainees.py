@@ -66,12 +66,12 @@ def as_trainee(learner: Any) -> Trainee:
     if isinstance(learner, type) or (_offers(learner, "predict") and _offers(learner, "update")):
         return OnlineTrainee(players.private_copy(learner, "learner"))
     if _offers(learner, "fit"):
-        return BatchTrainee(learner)
+        return BatchTrainee(players.detached_copy(learner, "learner"))
     raise TypeError(f"learner must have fit(xs, ys), or predict(x) and update(x, y), and {brief(learner)} does not.")
 
 
 def has_key(trainee: Trainee) -> bool:
-    return _offers(trainee.learner, trainee.key_method)
+    return players.has_own_key(trainee.learner, trainee.key_method)
 
 
 def _offers(learner: Any, method: str) -> bool:

@@ -10,6 +10,7 @@ from complexity.classes.tables import Table
 from complexity.common.wording import brief
 
 ID_TITLES = {"#", "id", "index", "name", "unnamed: 0"}
+_CORNER_TITLES = {*ID_TITLES, "function", "hypothesis", "expert"}
 
 
 def has_header(table: Table, where: str, names: bool | None) -> bool:
@@ -24,7 +25,11 @@ def has_header(table: Table, where: str, names: bool | None) -> bool:
         kinds = np.intersect1d(table.kinds[table.used(body)], VALUE_KINDS)
         if 2 * np.isin(table.kinds[first], kinds).sum() < len(first):
             return True
-    elif not _may_be_labels(table, first, body) and not _may_be_labels(table, first[1:], body[:, 1:]):
+    elif not (
+        (names and table.texts(codes[0, :1])[0].lower() in _CORNER_TITLES)
+        or _may_be_labels(table, first, body)
+        or _may_be_labels(table, first[1:], body[:, 1:])
+    ):
         return False
     raise ValueError(
         f"{where}: the row {brief(table.texts(codes[0]))} may be a header or a function's values. "
@@ -57,7 +62,7 @@ def _may_be_labels(table: Table, margin: Any, body: Any) -> bool:
     if not edge or len(set(edge)) < len(edge):
         return False
     values = [value for kind, value in edge if kind == Kind.NUMBER]
-    if len(body) and _is_scale(values) and not _rises([value for _, value in _meanings(table, body[0])]):
+    if len(body) and _is_scale(values):
         return True
     are_whole = len(values) > 2 and all(isinstance(value, int) for value in values)
     used = table.used(body)

@@ -16,7 +16,7 @@ from complexity.classes.tables import Table
 from complexity.common.numbers import Number, as_number, show
 from complexity.common.wording import brief, count_of
 
-SUMMARY_NAMES = {"total", "totals", "sum"}
+SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "average", "mean"}
 
 
 class Reading(NamedTuple):
@@ -133,6 +133,11 @@ def _starts_with_names(table: Table, titles: Sequence[Any], file: str) -> bool:
         raise ValueError(
             f"{file}: the column {brief(other)} may hold names or values. Leave it out with --drop {brief(other)}, "
             f"or keep it with --{'no-' * (not names)}names."
+        )
+    if titles and str(titles[-1]).lower() in SUMMARY_NAMES:
+        raise ValueError(
+            f"{file}: the column {brief(titles[-1])} may add up the others. Leave it out with --drop "
+            f"{brief(titles[-1])}, or keep it with --{'no-' * (not names)}names."
         )
     return names
 

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from complexity.classes.cells import VALUE_KINDS, Kind, kind_of
 from complexity.classes.tables import Line, Table, check_extent, table_of
-from complexity.common.wording import brief
+from complexity.common.wording import brief, count_of
 
 # In order of preference, since a comma may be a decimal mark, and a space may be stray.
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
@@ -27,7 +28,10 @@ def text_table(content: bytes, file: str, delimiter: str | None) -> Table:
     text = _decoded(content, file).replace("\r\n", "\n").replace("\r", "\n")
     check_extent(text.count("\n"), 0, file)
     # A comment becomes an empty line, so that the others keep their numbers.
-    lines = ["" if _COMMENT.match(line) else line for line in text.split("\n")]
+    lines = text.split("\n")
+    comments = {number: line for number, line in enumerate(lines) if _COMMENT.match(line)}
+    for number in comments:
+        lines[number] = ""
     filled = [line for line in lines if line.strip()] or [""]
     # A row from the body, without its quoted text: a title or a quote would mislead the sniffer.
     sample = re.sub(r'"[^"]*"|["\']', "_", filled[2 * len(filled) // 3]).strip(" ")
@@ -36,7 +40,19 @@ def text_table(content: bytes, file: str, delimiter: str | None) -> Table:
     check_extent(0, len(filled) * width, file)
     table = table_of(_split(lines, delimiter, file), file)
     how = f"{DELIMITERS.get(delimiter, brief(delimiter))}-separated text" if table.width > 1 else "text"
-    return dataclasses.replace(table, notes=(how, *table.notes), decimal_mark="," if delimiter == ";" else ".")
+    has_names = len(table) > 0 and table.kinds[table.codes[-1, 0]] == Kind.TEXT
+    for number, line in comments.items() if has_names else ():
+        cells = line.split(delimiter)
+        if (
+            delimiter != " "
+            and len(cells) == table.width > 1
+            and all(kind_of(cell) in VALUE_KINDS for cell in cells[1:])
+        ):
+            raise ValueError(f"{file}, line {number + 1}: this may be a comment or a function. Remove it, or its #.")
+    skipped = [f"skipped {count_of(len(comments), 'comment line')}"] * bool(comments)
+    return dataclasses.replace(
+        table, notes=(how, *skipped, *table.notes), decimal_mark="," if delimiter == ";" else "."
+    )
 
 
 def _decoded(content: bytes, file: str) -> str:

@@ -113,6 +113,9 @@ def test_a_key_that_omits_the_round_fails_the_check_though_a_search_can_use_it()
             super().update(x, y)
             self.eta /= 2
 
+        def state_key(self):
+            return super().state_key()
+
     game, keyless = hedge_game(2, 5), Slowing(2, 3)
     keyless.state_key = None
     with pytest.raises(ValueError, match="state_key"):

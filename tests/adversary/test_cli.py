@@ -124,6 +124,8 @@ def test_an_open_bracket_exits_3():
         ("check karate -n 1 --phi 1 --errors 1", "--game mistake"),
         ('check karate -n 30 --phi "best + k"', "unknown name 'k'"),
         ('check karate -n 30 --phi "best + c"', "Give -c"),
+        ("check karate -n 3 --phi best -c 1", "has no c"),
+        ("first-failure karate -n 0 --phi zzz", "unknown name"),
         ("check karate -n 30 --phi best.real", "attribute"),
         ('check karate -n 30 --phi "best + 9**9**9"', "too large"),
         ("check karate -n 1 --phi learners.py:raising", "ZeroDivisionError"),
@@ -169,3 +171,9 @@ def test_a_printed_tree_says_which_label_each_sign_stands_for(line):
     assert treegame(line).out.endswith("The edge -1 stands for the label 0, and +1 for the label 1.\n")
     signed = treegame(f"{line} --signs").out
     assert "tree" in signed and "stands for" not in signed
+
+
+def test_an_anytime_mistake_bound_has_a_certificate():
+    for phi, status in [(3, 0), (2, 1)]:
+        line = f"check thresholds:7 -n 5 --game mistake --no-randomized --phi {phi} --anytime --certificate proof.json"
+        assert (treegame(line).status, treegame("verify proof.json").status) == (status, 0)

@@ -203,7 +203,7 @@ def test_typed_numbers_are_exact_and_floats_stay_floats(read):
     assert read(workbook([[True, False], [False, False]])).rows == ((1, -1), (-1, -1))
     assert read("1,250;2\n1,125;2").rows == read("1,250\t2,0\n1,125\t2").rows == read("1.25;2\n1.125;2").rows
     assert read('"1,234.5",0.5').rows == read("1.234,5;0,5").rows == ((Fraction(2469, 2), Fraction(1, 2)),)
-    assert len(read("0,.25,.5,.75\n0,.5,1,1.5")) == 2
+    assert len(read("0,.25,.5,.75\n0,.5,1,1.5", header=False)) == 2
     floats = read(npy([[0.1, np.nan], [2, 3]]), missing=0)
     assert floats.rows == ((0.1, 0), (2, 3)) and not sequential_rademacher(floats, 1).exact
     assert read(npy([[1, 2, 3], [0, 1, 0]])).rows == ((1, 2, 3), (0, 1, 0))
@@ -314,3 +314,18 @@ def test_names_cannot_steer_the_terminal(tmp_path, monkeypatch, last_row):
     for line in ("dimensions odd.csv", "rademacher odd.csv -n 2", "play odd.csv -n 2 --learner minimax"):
         run = treegame(line)
         assert "\\x1b" in run.out + run.err and not {"\x1b", "\x07"} & set(run.out + run.err)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,0,0.2,0.4,0.6\nf1,0,0.1,0.2,0.3\nf2,1,0.8,0.6,0.4", "line 1.*--header"),
+        ("name,0,1\nf,0,1\ng,1,1\nh,0,0", "line 1.*--header"),
+        ("name,a,b\n# 1,0,1\n# 2,1,1\nf3,0,0", "line 2: this may be a comment or a function"),
+        ("name,a,b\nf,0,1\ng,1,1\nGrand Total,1,2", "line 4.*add up"),
+        ("name,a,b,Total\nf,0,1,1\ng,1,1,2", "'Total' may add up"),
+    ],
+)
+def test_no_function_or_point_comes_or_goes_in_silence(read, text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text)

@@ -142,7 +142,7 @@ class Rules:
             return self.volume_bound(self.n - state.t, tuple(sorted(state.losses)))
         if self.errors == 0 and self.phi.reads == "nothing":
             # Halving errs at most lg(the functions left) times.
-            return plus(self.stopping_value(state), 1 - state.losses.count(0).bit_length())
+            return plus(self.phi.value(state.losses, state.summary, state.t), 1 - state.losses.count(0).bit_length())
         return None
 
     def _is_symmetric(self) -> bool:
