@@ -30,6 +30,10 @@ class VersionSpaceLearner:
     def state_key(self) -> Hashable:
         return self._space
 
+    def is_fresh_on(self, H: FunctionClass | None) -> bool:
+        """Whether its class is H, and no function of it has erred yet."""
+        return self._space.bit_count() == self._size and H == self._H
+
     def _parts(self, x: Point) -> dict[Number, int]:
         """The version space, split by the label at x, from the lowest label up."""
         return {y: part for y, rows in self._H.rows_with(x).items() if (part := rows & self._space)}
@@ -55,11 +59,11 @@ class Halving(VersionSpaceLearner):
 
     def __init__(self, H: FunctionClass, *, tie: Number | None = None) -> None:
         super().__init__(H)
-        self._tie = checked_tie(H, tie)
+        self.tie = checked_tie(H, tie)
 
     def predict(self, x: Point) -> Number:
         parts = self._parts(x)
-        return max(parts, key=lambda y: (parts[y].bit_count(), y == self._tie))
+        return max(parts, key=lambda y: (parts[y].bit_count(), y == self.tie))
 
     def bound(self) -> int:
         """⌊lg |H|⌋ mistakes, counting distinct functions."""

@@ -12,8 +12,10 @@ from complexity.common.numbers import as_count
 from complexity.common.wording import brief, count_of
 from complexity.games.game import Game, as_game
 from complexity.games.losses.scoring import Outcome
+from complexity.games.mistake import MistakeGame
+from complexity.mistake_bounds import halving_mistakes
 from complexity.results import Progress, Result
-from learners import Learner
+from learners import Halving, Learner
 
 
 class WorstCase(Result):
@@ -43,6 +45,13 @@ def worst_case(
     """The most by which the learner's loss can exceed Φ: by default its regret, or in a mistake game its mistakes."""
     default = as_game(game).default_phi
     title = "Worst excess over Φ" if phi is not None else "Most mistakes" if game.may_stop else "Worst regret"
+    is_plain = isinstance(game, MistakeGame) and game.n is None and not game.errors and phi is None
+    if is_plain and type(learner) is Halving and learner.is_fresh_on(game.F) and game.F is not None:
+        # The compiled search answers this one question where the version spaces are far too many to visit.
+        halving = halving_mistakes(game.F, tie=learner.tie, budget=budget, progress=progress)
+        result = WorstCase(title, halving.lower, halving.upper, is_count=True)
+        result.xs, result.ys = halving.xs, halving.ys
+        return result
     arena = Arena(game, learner, default if phi is None else phi, Meter(budget))
     findings = search(arena, as_count(seed, "seed"), title, progress)
     upper = arena.worst if findings.is_complete else math.inf

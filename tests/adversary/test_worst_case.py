@@ -62,6 +62,23 @@ def test_unlimited_rounds_are_the_limit_of_many(seed):
     assert loss_on(mistake_game(H, None), learner, xs, ys) >= min(unlimited.value, 20)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_compiled_answer_for_halving_is_the_general_one(seed):
+    H = random_class(seed, (4, 14), (3, 6))
+    game, learner = mistake_game(H, None), Halving(H, tie=[None, 1][seed % 2])
+    result = worst_case(game, learner)
+    assert result == worst_case(game, learner, phi=0) == loss_on(game, learner, result.xs, result.ys)
+
+
+def test_halving_on_the_karate_club():
+    H = families.karate()
+    assert [worst_case(mistake_game(H, None), Halving(H, tie=tie)) for tie in (-1, 1)] == [5, 4]
+    informed = Halving(H)
+    informed.update(0, 1)
+    with pytest.raises(ValueError, match="No function in H explains"):
+        worst_case(mistake_game(H, None), informed)
+
+
 def test_a_cycle_counts_only_where_phi_allows_the_sequence():
     game = mistake_game(H3, None, errors=1)
     assert worst_case(game, Always(1)) == math.inf

@@ -93,7 +93,7 @@ def test_the_worst_sequence_for_halving_can_need_rounds_that_it_gets_right():
 
     result = halving_mistakes(H)
     assert by_mistakes_alone(frozenset(H.rows)) == 2
-    assert result == worst_case(mistake_game(H, None), Halving(H)) == 3 < len(result.xs)
+    assert result == worst_case(mistake_game(H, None), Halving(H), phi=0) == 3 < len(result.xs)
 
 
 def test_a_tree_is_shattered_by_its_paths_and_not_by_its_set_of_points():
