@@ -1,11 +1,13 @@
 """Calls into a user's learner or adversary, with errors that say who failed and when."""
 
 import copy
+from collections.abc import Hashable
 from typing import Any, TypeVar
 
 from adversary.detachment import check_detached
 from complexity.budget import Undecided
 from complexity.classes.function_class import Point
+from complexity.common.calls import hashable
 from complexity.common.wording import brief, describe_error
 from complexity.games.losses.scoring import Outcome, Prediction, Scoring
 
@@ -50,6 +52,11 @@ def call(player: Any, role: str, method: str, when: object, *arguments: Any) -> 
         raise
     except Exception as error:
         raise ValueError(f"{when}: the {role}'s {method} raised {describe_error(error)}") from error
+
+
+def key_of(learner: Any, method: str, when: object, *arguments: Any) -> Hashable:
+    key: Hashable = hashable(call(learner, "learner", method, when, *arguments), f"What {method}() returns")
+    return key
 
 
 def predict(learner: Any, x: Point, scoring: Scoring, when: object) -> Prediction:

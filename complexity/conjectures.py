@@ -151,7 +151,7 @@ def _check_growth(below: tuple[Number, Verdict], above: tuple[Number, Verdict]) 
     noise = first.noise + second.noise
     seen = [("the slack", first.lower, second.upper)]
     for verdict in filter(lambda verdict: verdict.solved.adversary, (first, second)):
-        moves = list(verdict.adversary_policy.hardest_play())
+        moves = verdict.adversary_policy.hardest_play
         xs, ys = tuple(move[0] for move in moves), tuple(move[1] for move in moves)
         values = (verdict.game.evaluate(phi, xs, ys) for phi in (first.phi, second.phi))
         seen.append((f"Φ on the points {brief(xs)} with the labels {brief(ys)}", *values))  # type: ignore[arg-type]

@@ -16,7 +16,7 @@ from adversary.strategies.simple import pick
 from complexity.budget import Meter
 from complexity.classes.function_class import Point
 from complexity.common.numbers import Number, is_rounded, modulus
-from complexity.common.wording import brief, describe_error
+from complexity.common.wording import describe_error
 from complexity.games.game import Game, as_game, is_among, size_of
 from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.phi.forms import as_form
@@ -110,12 +110,7 @@ class Arena:
         """Equal only for learners that will behave alike."""
         if not self.has_key:
             return self._fingerprinter.of(line.learner) or object()
-        key: Hashable = players.call(line.learner, "learner", "state_key", Place(line.trail))
-        try:
-            hash(key)
-        except TypeError:
-            raise TypeError(f"state_key() must return a hashable value, such as a tuple, not {brief(key)}.") from None
-        return key
+        return players.key_of(line.learner, "state_key", Place(line.trail))
 
     def phi(self, line: Line) -> Number | None:
         """None unless Φ must hold at the end of this line."""

@@ -111,9 +111,9 @@ def audit(
     with meter.within(meter.seconds_left * _SHARE_FOR_SEARCH):
         findings = search(arena, as_count(seed, "seed"), _TITLE, progress, until_breach=True)
     breach = arena.breach or (_unrolled(arena, findings.cycle) if findings.cycle else None)
+    worst = replayed(game, learner, arena.worst_line)
     if not breach:
-        return Audit(arena, findings, replayed(game, learner, arena.worst_line), None)
-    replayed(game, learner, arena.worst_line)
+        return Audit(arena, findings, worst, None)
     match = replayed(game, learner, shrunk(arena, breach))
     broken = arena.of_transcript(match) if arena.of_transcript else game.evaluate(phi, match.xs, match.ys)
     if not match.loss > broken:

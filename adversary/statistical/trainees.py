@@ -32,7 +32,7 @@ class OnlineTrainee:
         return OnlineTrainee(learner)
 
     def key(self) -> Hashable:
-        return _checked_key(self.learner, self.key_method)
+        return players.key_of(self.learner, self.key_method, _WHEN)
 
     def predictor(self) -> Callable[[Point], Any]:
         return self.learner.predict  # type: ignore[no-any-return]
@@ -50,7 +50,7 @@ class BatchTrainee:
         return BatchTrainee(self.learner, self.xs + tuple(x for x, _ in draws), self.ys + tuple(y for _, y in draws))
 
     def key(self) -> Hashable:
-        return _checked_key(self.learner, self.key_method, self.xs, self.ys)
+        return players.key_of(self.learner, self.key_method, _WHEN, self.xs, self.ys)
 
     def predictor(self) -> Callable[[Point], Any]:
         f = players.call(copy.deepcopy(self.learner), "learner", "fit", _WHEN, self.xs, self.ys)
@@ -76,12 +76,3 @@ def has_key(trainee: Trainee) -> bool:
 
 def _offers(learner: Any, method: str) -> bool:
     return callable(getattr(learner, method, None))
-
-
-def _checked_key(learner: Any, method: str, *arguments: Any) -> Hashable:
-    key: Hashable = players.call(learner, "learner", method, _WHEN, *arguments)
-    try:
-        hash(key)
-    except TypeError:
-        raise TypeError(f"The learner's {method} must return a hashable value, and {brief(key)} is not.") from None
-    return key

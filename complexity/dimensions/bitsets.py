@@ -6,6 +6,7 @@ import numpy as np
 
 from complexity.budget import Meter
 from complexity.classes.function_class import FunctionClass, Point
+from complexity.common.arrays import first_of_each
 from complexity.common.numbers import Number
 
 
@@ -18,9 +19,9 @@ class Bitsets:
 
         self._as_words, self._row_count = as_words, len(H)
         # In sorted order a version space has long runs of empty words, which the kernels skip.
-        self._rows = _first_of_each(H.codes)
+        self._rows = first_of_each(H.codes)
         columns = np.ascontiguousarray(H.codes[self._rows].T)
-        useful = [x for x in np.sort(_first_of_each(columns)) if columns[x].min() < columns[x].max()]
+        useful = [x for x in np.sort(first_of_each(columns)) if columns[x].min() < columns[x].max()]
         all_points = tuple(H.points)
         present = [np.unique(columns[x]) for x in useful]
         self.size = len(self._rows)
@@ -48,10 +49,3 @@ def count_bits(words: Any) -> Any:
 
 def floor_lg(size: int) -> int:
     return size.bit_length() - 1
-
-
-def _first_of_each(rows: Any) -> Any:
-    """The index of the first of each group of equal rows, in the rows' sorted order."""
-    if not rows.size:
-        return np.arange(min(len(rows), 1))
-    return np.unique(np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}"), return_index=True)[1]

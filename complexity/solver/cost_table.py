@@ -62,6 +62,11 @@ class CostTable:
     def codes(self) -> Any:
         return self.F.codes[self.rows]
 
+    @functools.cached_property
+    def swings(self) -> Any:
+        """[f, x]: how much more the higher label costs than the lower, as Python integers."""
+        return np.array([high - low for low, high in self.costs], dtype=object)[self.codes]
+
 
 def lattice(fold: BestLossFold) -> tuple[int, int, int]:
     """A round's least finite loss in the fold's units, the spacing of the losses, and how many spaces they span."""

@@ -38,9 +38,8 @@ class Engine(ABC):
         """What the work so far shows of the slack, while the value at the start is not known."""
         return -math.inf, math.inf
 
-    def release(self) -> None:
+    def release(self) -> None:  # noqa: B027 (most engines have nothing to free)
         """Frees the memory of a search that will not go on."""
-        self.__dict__.pop("_search", None)
 
     def witness(self) -> Engine | None:
         """An adversary that attains the upper end of that bracket."""
@@ -55,7 +54,8 @@ class Engine(ABC):
         best, least = STOP, problem.phi(state) if problem.can_end(state) else None
         for x in problem.game.points(state[0]):
             values = self.values_after(state, x)
-            repeating = next((y for y in values if self.step(state, x, y) == state), None)
+            may_repeat = values if problem.game.n is None else ()
+            repeating = next((y for y in may_repeat if self.step(state, x, y) == state), None)
             values.pop(repeating, None)
             worth = problem.worth(values, repeating)
             if least is None or worth < least:

@@ -25,7 +25,7 @@ class Scores:
     """
 
     def __init__(self, table: CostTable) -> None:
-        swings = np.array([high - low for low, high in table.costs], dtype=object)[table.codes].T
+        swings = table.swings.T
         centred = 2 * swings - (swings.max(axis=1) + swings.min(axis=1))[:, None]
         divisor = math.gcd(*set(centred.flat)) or 1
         distinct: dict[tuple[int, ...], Point] = {}
@@ -63,6 +63,9 @@ class ManyValuedEngine(Engine):
         best, table = min(state[1]), self._scores.table
         gaps = [(state[1][row] - best) // self._scores.step for row in table.rows]
         return cast(tuple[int, int], self._search.solve(table.n - state[0], gaps, self.meter))
+
+    def release(self) -> None:
+        vars(self).pop("_search", None)
 
     @functools.cached_property
     def _search(self) -> Any:

@@ -1,7 +1,8 @@
 """An engine's values, read as the moves of both players."""
 
+import functools
 import math
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from complexity.classes.function_class import Point
@@ -69,14 +70,16 @@ class Policy(Shared):
             for y, value in self.engine.values_after(position.state, x).items()
         }
 
-    def hardest_play(self) -> Iterator[tuple[Point, Outcome, dict[Outcome, Number]]]:
+    @functools.cached_property
+    def hardest_play(self) -> list[tuple[Point, Outcome, dict[Outcome, Number]]]:
         """The adversary's best point, the outcome worth least, and the values after each outcome, round by round."""
-        engine, state = self.engine, self.engine.start
+        engine, state, moves = self.engine, self.engine.start, []
         while (x := self.point(Position(state))) is not STOP:
             values = engine.values_after(state, x)
             y = min((y for y in values if engine.step(state, x, y) != state), key=values.__getitem__)
-            yield x, y, values
+            moves.append((x, y, values))
             state = engine.step(state, x, y)
+        return moves
 
     def magnitude(self) -> Number:
         """The size of the numbers in the hardest play, each weighted by how much it moves the value at the start.
@@ -84,7 +87,7 @@ class Policy(Shared):
         Their plain size would not do: one huge value of Φ on an unlikely sequence would forgive every real deficit.
         """
         size, weight = self.game.least_loss, 1.0
-        for _, played, values in self.hardest_play():
+        for _, played, values in self.hardest_play:
             if (worth := self.engine.problem.worth(values)) == math.inf:
                 break
             sways = {y: self._sway(values, y, worth) for y, value in values.items() if value != math.inf}

@@ -43,6 +43,9 @@ class SearchEngine(Engine):
         self._search.solve(k, gaps, self.meter)
         return self._game.splits[1][self._search.solve(k, gaps, self.meter, alone=True)[1]]
 
+    def release(self) -> None:
+        vars(self).pop("_search", None)
+
     @functools.cached_property
     def _search(self) -> Any:
         with self.meter.paused():

@@ -15,6 +15,7 @@ from typing import Any, cast
 import numpy as np
 
 from complexity.classes.function_class import Point
+from complexity.common.arrays import first_of_each
 from complexity.common.numbers import Number, divide
 from complexity.phi.loss_folds import RegretFold
 from complexity.solver.cost_table import CostTable
@@ -49,8 +50,7 @@ class TwoValued:
         """The columns, as one row of flags each, without those that are equal or complementary; and their points."""
         codes = self.table.codes
         flags = np.ascontiguousarray((codes != codes[0]).T)
-        packed = np.packbits(flags, axis=1)
-        first = np.sort(np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1])
+        first = np.sort(first_of_each(np.packbits(flags, axis=1)))
         points = tuple(self.table.F.points)
         return flags[first], [points[x] for x in first]
 

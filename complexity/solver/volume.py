@@ -40,9 +40,8 @@ class Volume(Engine):
     def __init__(self, table: CostTable, meter: Meter) -> None:
         super().__init__(table.problem, meter)
         self._table, self._fold, self._rows = table, cast(RegretFold, table.fold), table.rows
-        swings = np.array([high - low for low, high in table.costs], dtype=object)[table.codes]
-        self._widest = int(np.argmax(swings.max(axis=0) - swings.min(axis=0)))
-        self._swings = swings[:, self._widest]
+        self._widest = int(np.argmax(table.swings.max(axis=0) - table.swings.min(axis=0)))
+        self._swings = table.swings[:, self._widest]
 
     def value(self, state: State) -> Number:
         """A round moves a total by half its swing, so doubled totals move by whole swings."""

@@ -1,0 +1,12 @@
+"""What numpy does slowly or not at all."""
+
+from typing import Any
+
+import numpy as np
+
+
+def first_of_each(rows: Any) -> Any:
+    """The index of the first of each group of equal rows, in the rows' sorted order."""
+    if not rows.size:
+        return np.arange(min(len(rows), 1))
+    return np.unique(np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}"), return_index=True)[1]
