@@ -10,8 +10,9 @@ from adversary import players
 from adversary.pictures import transcript_view
 from adversary.protocol import Adversary
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, show, simplify
+from complexity.common.numbers import Number, simplify
 from complexity.common.wording import count_of
+from complexity.common.writing import show
 from complexity.games.game import STOP, Game, as_game
 from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.phi.forms import REGRET

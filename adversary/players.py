@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from adversary.detachment import check_detached
 from complexity.budget import Undecided
 from complexity.classes.function_class import Point
-from complexity.common.calls import hashable
+from complexity.common.arguments import hashable
 from complexity.common.wording import brief, describe_error
 from complexity.games.losses.scoring import Outcome, Prediction, Scoring
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from complexity.budget import Budget, Meter
-from complexity.common.numbers import Number, as_nonnegative
+from complexity.common.arguments import as_nonnegative
+from complexity.common.numbers import Number
 from complexity.games.game import Game, as_game
 from complexity.phi.forms import REGRET, as_form
 from complexity.results import Progress, Result

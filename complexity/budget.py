@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from complexity.common.numbers import as_nonnegative
+from complexity.common.arguments import as_nonnegative
 from complexity.common.wording import brief
 
 

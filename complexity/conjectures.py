@@ -8,18 +8,11 @@ from typing import Any
 
 from complexity.achievability import TOLERANCE, check_achievable
 from complexity.budget import Budget, Meter, OutOfBudget, Undecided
+from complexity.common.arguments import as_count, as_function, as_nonnegative
 from complexity.common.calls import called
-from complexity.common.numbers import (
-    Number,
-    as_count,
-    as_nonnegative,
-    as_number,
-    is_rounded,
-    modulus,
-    show,
-    show_with_decimal,
-)
+from complexity.common.numbers import Number, as_number, is_rounded, modulus
 from complexity.common.wording import brief
+from complexity.common.writing import show, show_with_decimal
 from complexity.games.game import Game, as_game
 from complexity.results import Progress, Result
 from complexity.solutions import Verdict
@@ -66,7 +59,7 @@ def smallest_constant(
     progress: Progress | None = None,
 ) -> SmallestConstant:
     """The least c in [low, high], to within `width`, for which phi_of(c) is achievable. phi_of(c) must grow with c."""
-    game, meter = as_game(game), Meter(budget)
+    game, phi_of, meter = as_game(game), as_function(phi_of, "phi_of"), Meter(budget)
     low, high, width = as_number(low, "low"), as_number(high, "high"), as_nonnegative(width, "width")
     if low > high:
         raise ValueError(f"low must not exceed high, but they are {show(low)} and {show(high)}.")
@@ -81,7 +74,7 @@ def smallest_constant(
         if progress:
             progress(Result(_TITLE, lower, upper))
         # Once floats have entered nothing is gained by a Fraction, which numpy's functions refuse.
-        phi = _called(phi_of, "phi_of", float(c) if any(v.solved.rounded for v in verdicts.values()) else c)
+        phi = called(phi_of, "phi_of", float(c) if any(v.solved.rounded for v in verdicts.values()) else c)
         options = {"randomized": randomized, "anytime": anytime}
         verdict = check_achievable(game, phi, tolerance=tolerance, budget=meter.rest(), **options)  # type: ignore[arg-type]
         for neighbour in {lower, upper} & verdicts.keys():
@@ -123,9 +116,9 @@ def first_failure(
     budget: Budget | None = None,
 ) -> int | None:
     """The least n in 1..max_n at which phi_of(n) is unachievable in game_of(n), or None."""
-    meter = Meter(budget)
+    game_of, phi_of, meter = as_function(game_of, "game_of"), as_function(phi_of, "phi_of"), Meter(budget)
     for n in range(1, as_count(max_n, "max_n") + 1):
-        game, phi = _called(game_of, "game_of", n), _called(phi_of, "phi_of", n)
+        game, phi = called(game_of, "game_of", n), called(phi_of, "phi_of", n)
         try:
             meter.check()
             if not check_achievable(
@@ -137,12 +130,6 @@ def first_failure(
             detail = "" if isinstance(error, OutOfBudget) else f" {error}"
             raise Undecided(f"{reached} budget ran out at n = {n}.{detail}") from None
     return None
-
-
-def _called(f: Callable[[Any], Any], name: str, argument: Number) -> Any:
-    if not callable(f):
-        raise TypeError(f"{name} must be a function, not {brief(f)}.")
-    return called(f, name, argument)
 
 
 def _check_growth(below: tuple[Number, Verdict], above: tuple[Number, Verdict]) -> None:

@@ -6,9 +6,11 @@ from typing import TypeVar
 
 from complexity.achievability import reporting_excess
 from complexity.budget import EXHAUSTED, Budget, Meter
-from complexity.classes.function_class import FunctionClass, Point, as_class, show_labels
-from complexity.common.numbers import Number, as_count
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.common.arguments import as_count
+from complexity.common.numbers import Number
 from complexity.common.wording import brief
+from complexity.common.writing import show_numbers
 from complexity.dimensions.bitsets import Bitsets, floor_lg
 from complexity.dimensions.halving import checked_tie, ever_worse_sequences
 from complexity.dimensions.shattered_sets import ever_larger_sets
@@ -44,7 +46,7 @@ def vc_dimension(H: FunctionClass, *, budget: Budget | None = None, progress: Pr
     """The most points on which H takes every labelling."""
     if len(as_class(H, "H").values) > 2:
         raise ValueError(
-            f"VC dimension is for two-valued classes, and H has {len(H.values)} values ({show_labels(H.values)}). "
+            f"VC dimension is for two-valued classes, and H has {len(H.values)} values ({show_numbers(H.values)}). "
             "Use natarajan_dimension(H)."
         )
     return _largest_shattered_set("VC dimension", H, budget, progress)

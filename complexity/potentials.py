@@ -9,9 +9,11 @@ from typing import Any
 from complexity.achievability import TOLERANCE
 from complexity.budget import EXHAUSTED, Budget, Meter, Undecided
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, as_nonnegative, as_number, is_rounded, modulus, show, show_with_decimal
+from complexity.common.arguments import as_function, as_nonnegative
+from complexity.common.numbers import Number, as_number, is_rounded, modulus
 from complexity.common.shared import Shared
 from complexity.common.wording import brief, count_of, describe_error
+from complexity.common.writing import show, show_numbers, show_with_decimal
 from complexity.games.game import Game, as_game
 from complexity.games.losses.scoring import Outcome
 from complexity.phi.forms import Form, of_losses
@@ -28,8 +30,7 @@ class Potential(Shared):
     """A user's potential(losses, t), read on the states of a game."""
 
     def __init__(self, game: Game, potential: Callable[[Any, int], Any], randomized: bool) -> None:
-        if not callable(potential):
-            raise TypeError(f"potential must be a function of (losses, t), not {brief(potential)}.")
+        as_function(potential, "potential", of="(losses, t)")
         if as_game(game).row_count is None:
             raise ValueError("A potential reads the losses of a class, and the game has only points. Give it a class.")
         if game.n is None:
@@ -155,11 +156,10 @@ class _Sweep:
 
     def _violation(self, history: Any, state: State, x: Point, backup: Number) -> PotentialCheck:
         here, losses = self._potential.at(state), self._potential.losses(state)
-        listed = ", ".join(map(show, losses[:12])) + ", …" * (len(losses) > 12)
         finding = (
-            f"after {brief(history) if history else 'no moves'}, with the losses ({listed}) at t = {self.t}, the "
-            f"potential is {show(here)}, which is {show(here - backup)} above the backup of its next values"
-            f"{'' if x is None else f' at the point {brief(x)}'} {self._sureness()}"
+            f"after {brief(history) if history else 'no moves'}, with the losses ({show_numbers(losses)}) at "
+            f"t = {self.t}, the potential is {show(here)}, which is {show(here - backup)} above the backup of its next "
+            f"values{'' if x is None else f' at the point {brief(x)}'} {self._sureness()}"
         )
         result = PotentialCheck("violated", finding, rounded=self._rounded)
         result.history, result.point = history, x

@@ -6,7 +6,8 @@ import functools
 from complexity.achievability import reporting_excess
 from complexity.budget import EXHAUSTED, Budget, Meter
 from complexity.classes.function_class import FunctionClass, as_class
-from complexity.common.numbers import Number, as_nonnegative, divide, is_rounded
+from complexity.common.arguments import as_nonnegative
+from complexity.common.numbers import Number, divide, is_rounded
 from complexity.common.wording import brief
 from complexity.games.betting import betting_game
 from complexity.phi.forms import REGRET

@@ -6,13 +6,13 @@ import math
 import numbers
 import operator
 from collections.abc import Callable
-from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from complexity.budget import Undecided
-from complexity.common.numbers import Number, show_end, show_with_decimal
+from complexity.common.numbers import Number
 from complexity.common.shared import Shared
+from complexity.common.writing import show_bracket, show_with_decimal
 from complexity.pictures.views import view, witness_view
 
 
@@ -99,7 +99,7 @@ class Result(Shared):
         return None
 
     def _bracket(self) -> str:
-        return f"[{show_end(self.lower, ROUND_FLOOR)}, {show_end(self.upper, ROUND_CEILING)}]"
+        return show_bracket(self.lower, self.upper)
 
 
 Progress: TypeAlias = Callable[[Result], object]

@@ -5,7 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from complexity.classes.function_class import FunctionClass
-from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, as_open_probability, show
+from complexity.common.arguments import as_count, as_nonnegative, as_open_probability
+from complexity.common.numbers import Number, as_number, ln
+from complexity.common.writing import show
 
 
 def bernstein_tail(n: int, mu: Number, theta: Number) -> float:
@@ -55,6 +57,4 @@ def _as_rate(value: Any, what: str) -> Number:
 
 
 def _surprise(delta: Any) -> float:
-    """ln(1/δ). A Fraction can be too small for a float."""
-    delta = as_open_probability(delta, "delta")
-    return -math.log(delta) if float(delta) else math.log(math.floor(1 / delta))
+    return -ln(as_open_probability(delta, "delta"))

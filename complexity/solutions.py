@@ -10,8 +10,9 @@ from typing import Any
 
 from complexity.budget import Undecided
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, show
+from complexity.common.numbers import Number
 from complexity.common.wording import brief
+from complexity.common.writing import show
 from complexity.games.game import Game
 from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.results import Result

@@ -4,10 +4,11 @@ import copy
 from collections.abc import Iterable
 from typing import Any
 
-from complexity.classes.function_class import Point, show_labels
-from complexity.classes.indicators import as_labels
+from complexity.classes.function_class import Point
+from complexity.common.arguments import as_labels
 from complexity.common.numbers import Number
 from complexity.common.wording import brief
+from complexity.common.writing import show_numbers
 from learners.linear import features_of
 from learners.protocol import Learner
 
@@ -24,7 +25,7 @@ class Adapter:
             return float(y)
         if y not in self._labels:
             raise ValueError(
-                f"The classifier has the labels {show_labels(self._labels)}, and was shown {brief(y)}. "
+                f"The classifier has the labels {show_numbers(self._labels)}, and was shown {brief(y)}. "
                 "Pass the game's labels to the adapter, as in labels=(0, 1)."
             )
         return y

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from complexity.classes.function_class import FunctionClass, Point, as_class
-from complexity.common.numbers import Number, Rounded, as_count, as_nonnegative, clip, show
+from complexity.common.arguments import as_count, as_nonnegative
+from complexity.common.numbers import Number, Rounded, clip
 from complexity.common.wording import brief
+from complexity.common.writing import show
 from complexity.games.game import Game
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.logarithmic import Logarithmic

@@ -8,7 +8,8 @@ from collections.abc import Hashable
 import numpy as np
 
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, Rounded, as_nonnegative, as_number, modulus
+from complexity.common.arguments import as_nonnegative
+from complexity.common.numbers import Number, Rounded, as_number, modulus
 from complexity.common.wording import brief
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.names import as_scoring

@@ -5,8 +5,10 @@ from collections.abc import Hashable
 from typing import Any
 
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, as_count, as_nonnegative, as_number, clip, divide, modulus, show
+from complexity.common.arguments import as_count, as_nonnegative
+from complexity.common.numbers import Number, as_number, clip, divide, modulus
 from complexity.common.wording import brief
+from complexity.common.writing import show
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.names import as_scoring
 from complexity.phi.forms import BestLossPlus, Form

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from complexity.classes.function_class import Point, show_labels
-from complexity.common.numbers import Number, as_nonnegative
+from complexity.classes.function_class import Point
+from complexity.common.arguments import as_nonnegative
+from complexity.common.numbers import Number
 from complexity.common.shared import Shared
 from complexity.common.wording import brief
+from complexity.common.writing import show_numbers
 from learners.hinge_program import HingeProgram
 from learners.samples import OrderFreeLearner, counted
 
@@ -50,7 +52,7 @@ class LinearSVM(OrderFreeLearner, Shared):
         points, labels = zip(*counts, strict=True)
         if not set(labels) <= {-1, 1}:
             raise ValueError(
-                f"LinearSVM needs the labels -1 and 1, not {show_labels(sorted(set(labels)))}. For 0/1, pass 2y - 1."
+                f"LinearSVM needs the labels -1 and 1, not {show_numbers(sorted(set(labels)))}. For 0/1, pass 2y - 1."
             )
         # Sorted, and without -0.0, so that even the rounding does not depend on the order of the sample.
         rows = _as_features(points) * np.array(labels)[:, None] + 0.0

@@ -4,7 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from complexity.classes.function_class import FunctionClass, Point, as_class, to_bitset
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.common.arrays import to_bitset
 from complexity.common.numbers import Number
 from complexity.common.wording import brief
 from complexity.dimensions.halving import checked_tie

@@ -7,9 +7,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from complexity.classes.function_class import FunctionClass, Point, as_class, labels_of, show_labels
-from complexity.common.numbers import Number, Rounded, as_nonnegative, as_number, show
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.classes.labels import labels_of
+from complexity.common.arguments import as_nonnegative
+from complexity.common.numbers import Number, Rounded, as_number
 from complexity.common.wording import brief
+from complexity.common.writing import show, show_numbers
 from complexity.games.game import is_among
 from complexity.phi.forms import Form, of_best_loss
 from learners.expert_weights import Vote
@@ -24,7 +27,7 @@ class WeightedVoting(ABC):
             raise ValueError(f"beta must lie in [0, 1), not {show(self.beta)}. Use 1/2, or a learner's tuned(H, K).")
         if len(self._labels) != 2:
             raise ValueError(
-                f"{type(self).__name__} needs two labels, and H has {show_labels(self._labels)}. "
+                f"{type(self).__name__} needs two labels, and H has {show_numbers(self._labels)}. "
                 "For any number of labels, use Halving(H) or StandardOptimal(H, errors=k)."
             )
         self._gaps = np.zeros(len(H), np.int64)
@@ -42,7 +45,7 @@ class WeightedVoting(ABC):
 
     def update(self, x: Point, y: Number) -> None:
         if not is_among(y, self._labels):
-            raise ValueError(f"y must be one of the labels {show_labels(self._labels)}, not {brief(y)}.")
+            raise ValueError(f"y must be one of the labels {show_numbers(self._labels)}, not {brief(y)}.")
         gaps = self._gaps + ~self._advises(x, y)
         self._gaps = gaps - gaps.min()
 

@@ -8,7 +8,7 @@ from adversary.auditing.replaying import replayed
 from adversary.auditing.searching import search
 from complexity.budget import Budget, Meter
 from complexity.classes.function_class import Point
-from complexity.common.numbers import as_count
+from complexity.common.arguments import as_count
 from complexity.common.wording import brief, count_of
 from complexity.games.game import Game, as_game
 from complexity.games.losses.scoring import Outcome

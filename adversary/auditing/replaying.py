@@ -6,7 +6,8 @@ from adversary.auditing.checks import SHARED_STATE
 from adversary.auditing.lines import Line, moves_of, spelled_out
 from adversary.matches import Transcript, play
 from adversary.strategies.simple import SequenceAdversary
-from complexity.common.numbers import is_rounded, modulus, show
+from complexity.common.numbers import is_rounded, modulus
+from complexity.common.writing import show
 from complexity.games.game import Game
 from learners import Learner
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from adversary.matches import Transcript
+from complexity.common.arguments import as_function
 from complexity.common.numbers import Number
-from complexity.common.wording import brief
 from complexity.games.game import Game
 from complexity.phi.folds import Fold, value_of_phi
 from complexity.phi.forms import Form
@@ -28,6 +28,4 @@ class OfTranscript(Form):
 
 def of_transcript(f: Callable[[Transcript], Any]) -> OfTranscript:
     """Φ = f(the Transcript so far), for second-order and interval bounds. No two sequences merge under it."""
-    if not callable(f):
-        raise TypeError(f"f must be a function of a Transcript, not {brief(f)}.")
-    return OfTranscript(f)
+    return OfTranscript(as_function(f, "f", of="a Transcript"))

@@ -15,8 +15,10 @@ from adversary.matches import Transcript
 from complexity.achievability import TOLERANCE
 from complexity.budget import Budget, Meter, Undecided
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, as_count, as_nonnegative, is_rounded, show, show_with_decimal
+from complexity.common.arguments import as_count, as_nonnegative
+from complexity.common.numbers import Number, is_rounded
 from complexity.common.wording import count_of
+from complexity.common.writing import show, show_with_decimal
 from complexity.games.game import Game
 from complexity.games.losses.scoring import Outcome
 from complexity.results import Progress, Result

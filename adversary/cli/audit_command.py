@@ -15,7 +15,7 @@ from adversary.cli.phi_option import add_constant, add_phi, phi_from
 from adversary.cli.progress import watching
 from complexity import Budget, Result
 from complexity.budget import Meter
-from complexity.common.numbers import show_with_decimal
+from complexity.common.writing import show_bracket, show_with_decimal
 from complexity.games.game import Game
 from complexity.games.losses.zero_one import ZeroOne
 
@@ -88,7 +88,7 @@ def _comparison(game: Game, learner: Any, options: argparse.Namespace, seconds: 
 def _in_words(result: Result) -> str:
     if result.lower == result.upper:
         return show_with_decimal(result.lower)
-    return f"in {result._bracket()}"
+    return f"in {show_bracket(result.lower, result.upper)}"
 
 
 def _show_origin(error: BaseException) -> None:

@@ -6,10 +6,9 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from decimal import ROUND_CEILING, ROUND_FLOOR
 
 from complexity import Result
-from complexity.common.numbers import show_end
+from complexity.common.writing import show_bracket
 from complexity.results import Progress
 
 
@@ -34,7 +33,7 @@ def watching() -> Iterator[Progress]:
         if first is None or first.upper - first.lower == math.inf:
             first = result
         if sys.stderr.isatty():
-            ends = f"[{show_end(result.lower, ROUND_FLOOR)}, {show_end(result.upper, ROUND_CEILING)}]"
+            ends = show_bracket(result.lower, result.upper)
             line = f"{bracket_bar(first, result)} {ends} {time.monotonic() - began:.0f} s"
             print(f"\r\x1b[K{line[: shutil.get_terminal_size().columns - 1]}", end="", file=sys.stderr, flush=True)
 

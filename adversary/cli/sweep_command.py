@@ -9,7 +9,6 @@ import os
 import shlex
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor
-from decimal import ROUND_CEILING, ROUND_FLOOR
 from typing import Any
 
 from adversary.cli.class_option import add_class, classes_from
@@ -20,8 +19,9 @@ from adversary.cli.phi_option import VARIABLES
 from adversary.cli.sweep_questions import GAME, QUESTIONS, answer, digest_of_file
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import Budget, FunctionClass, Undecided, sweep
-from complexity.common.numbers import Number, show_end, show_with_decimal
+from complexity.common.numbers import Number
 from complexity.common.wording import brief, count_of, printable
+from complexity.common.writing import show_bracket, show_with_decimal
 from complexity.phi.formulas import Formula
 from complexity.sweeps.grid import MAX_GRID, describe
 from complexity.sweeps.outcomes import OUTCOME, STATUSES, Row
@@ -189,4 +189,4 @@ def _finding(row: Row) -> str:
         return verdict + show_with_decimal(row["value"]) + " (in floats)" * (not row["exact"])
     lower: Number = -math.inf if row["lower"] is None else row["lower"]
     upper: Number = math.inf if row["upper"] is None else row["upper"]
-    return f"{verdict}in [{show_end(lower, ROUND_FLOOR)}, {show_end(upper, ROUND_CEILING)}]"
+    return f"{verdict}in {show_bracket(lower, upper)}"

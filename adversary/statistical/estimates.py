@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR
 from typing import Any
 
 from complexity.budget import Undecided
-from complexity.common.numbers import Number, show, show_end
+from complexity.common.numbers import Number
 from complexity.common.wording import count_of
+from complexity.common.writing import show, show_bracket
 from complexity.results import Result
 
 
@@ -32,11 +32,10 @@ class Estimate(Result):
     __hash__ = object.__hash__
 
     def _finding(self) -> str:
-        low, high = show_end(self.interval[0], ROUND_FLOOR), show_end(self.interval[1], ROUND_CEILING)
-        samples = count_of(self.trials, "sample")
+        samples, interval = count_of(self.trials, "sample"), show_bracket(*self.interval, form="{} to {}")
         return (
             f"{self._title}: about {self._mean:.4g} (an estimate from {samples}, not a bracket; "
-            f"{show(100 * float(self.confidence))}% confidence interval {low} to {high})."
+            f"{show(100 * float(self.confidence))}% confidence interval {interval})."
         )
 
 

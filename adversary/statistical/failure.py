@@ -13,8 +13,10 @@ from adversary.statistical.frameworks import PAC, seeded
 from adversary.statistical.trainees import Draw, Trainee, as_trainee
 from complexity.budget import EXHAUSTED, Budget, Meter
 from complexity.classes.function_class import FunctionClass, Point
-from complexity.common.numbers import Number, as_count, as_nonnegative, as_open_probability, is_rounded, show
+from complexity.common.arguments import as_count, as_nonnegative, as_open_probability
+from complexity.common.numbers import Number, is_rounded
 from complexity.common.wording import count_of
+from complexity.common.writing import show
 from complexity.results import Result
 
 MAX_DRAWS = 10**9

@@ -13,7 +13,8 @@ from adversary import players
 from adversary.protocol import Adversary
 from adversary.strategies.independent import IndependentAdversary
 from complexity.classes.function_class import FunctionClass, Point, as_class
-from complexity.common.numbers import Number, Rounded, as_count, as_nonnegative, as_number, divide, is_rounded
+from complexity.common.arguments import as_count, as_nonnegative
+from complexity.common.numbers import Number, Rounded, as_number, divide, is_rounded
 from complexity.common.shared import Shared
 from complexity.common.wording import brief
 from complexity.games.losses.convex import Loss

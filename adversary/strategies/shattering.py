@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from adversary import players
-from complexity.classes.function_class import FunctionClass, Point, as_class, labels_of
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.classes.labels import labels_of
 from complexity.common.numbers import Number
 from complexity.common.wording import brief
 from complexity.games.game import STOP

@@ -7,7 +7,7 @@ from typing import Any
 
 from complexity.classes.advice import Tuples
 from complexity.classes.function_class import Point
-from complexity.common.numbers import as_count
+from complexity.common.arguments import as_count
 from complexity.games.game import STOP, Game, as_game, as_sequence
 from complexity.games.losses.scoring import Outcome
 

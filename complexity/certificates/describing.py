@@ -8,8 +8,9 @@ from typing import Any
 from complexity.certificates.verifier.document import MAX_BYTES, MAX_ROUNDS
 from complexity.certificates.verifier.rules import INF
 from complexity.classes.function_class import FunctionClass, Point
-from complexity.common.numbers import is_rounded, show
+from complexity.common.numbers import is_rounded
 from complexity.common.wording import brief, count_of
+from complexity.common.writing import show
 from complexity.games.game import Game, size_of
 from complexity.games.losses.linear import Linear
 from complexity.games.losses.names import LOSSES

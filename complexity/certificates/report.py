@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from complexity.certificates.verifier.rules import INF, Exact
-from complexity.common.numbers import show, show_with_decimal
 from complexity.common.wording import count_of, printable
+from complexity.common.writing import show, show_with_decimal
 
 _MOST_CELLS_SHOWN = 100
 _LOSSES = {"zero_one": "0-1", "linear": "linear", "absolute": "absolute", "hinge": "hinge"}

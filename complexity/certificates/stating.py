@@ -13,7 +13,7 @@ from complexity.certificates.proving import adversary_nodes, learner_entries
 from complexity.certificates.verifier.claims import allowances, can_try_subsets
 from complexity.certificates.verifier.document import MAX_WORK
 from complexity.certificates.verifier.rules import INF, Exact, Phi, Rules, plus
-from complexity.common.numbers import show
+from complexity.common.writing import show
 from complexity.mistake_bounds import ShatteredSet
 from complexity.phi.forms import REGRET, BestLossPlus, as_form, of_best_loss, of_losses, of_summary
 from complexity.phi.loss_folds import RegretFold

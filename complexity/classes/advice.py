@@ -5,9 +5,11 @@ import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from complexity.classes.function_class import Column, FunctionClass, Point, bitsets_by_value, check_size, show_labels
+from complexity.classes.function_class import Column, FunctionClass, Point, check_size
+from complexity.common.arrays import bitsets_by_value
 from complexity.common.numbers import Number
 from complexity.common.wording import brief
+from complexity.common.writing import show_numbers
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +35,7 @@ class Tuples(Collection[Column]):
         return True
 
     def __repr__(self) -> str:
-        return f"<all tuples of {self.length} from {show_labels(self.values)}>"
+        return f"<all tuples of {self.length} from {show_numbers(self.values)}>"
 
     @property
     def size(self) -> int:

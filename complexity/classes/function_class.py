@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from complexity.common.numbers import Number, as_number, show
+from complexity.common.arrays import bitsets_by_value
+from complexity.common.numbers import Number, as_number
 from complexity.common.shared import Shared
 from complexity.common.wording import brief, count_of, describe_error
 
@@ -167,15 +168,6 @@ def as_class(F: Any, what: str) -> FunctionClass:
     return F
 
 
-def bitsets_by_value(column: Column) -> dict[Number, int]:
-    cells = np.array(column, dtype=object)
-    return {value: to_bitset(cells == value) for value in sorted(set(column))}
-
-
-def to_bitset(flags: Any) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
-
-
 def check_size(functions: int, points: int) -> None:
     if functions * max(points, 1) > MAX_CELLS:
         raise ValueError(
@@ -197,20 +189,6 @@ def distinct_points(points: Iterable[Hashable]) -> tuple[Point, ...]:
             raise ValueError(f"The point {brief(x)} occurs twice in points. Give each point its own name.")
         seen[x] = None
     return tuple(seen)
-
-
-def default_labels(F: FunctionClass) -> tuple[Number, ...] | None:
-    """The labels that a class within ±1 or within 0/1 implies."""
-    return next((labels for labels in ((-1, 1), (0, 1)) if set(F.values) <= set(labels)), None)
-
-
-def labels_of(F: FunctionClass) -> tuple[Number, ...]:
-    """The labels of a class under 0-1 loss."""
-    return default_labels(F) or F.values
-
-
-def show_labels(labels: Sequence[Number]) -> str:
-    return ", ".join(map(show, labels[:8])) + ", …" * (len(labels) > 8)
 
 
 def _value_of(f: Callable[[Any], Any], index: int, x: Point) -> Any:

@@ -6,18 +6,8 @@ from typing import Any
 import numpy as np
 
 from complexity.classes.function_class import FunctionClass
-from complexity.common.numbers import Number, as_count, as_number
+from complexity.common.arguments import as_count, as_labels
 from complexity.common.wording import brief
-
-
-def as_labels(labels: Any, what: str = "labels") -> tuple[Number, ...]:
-    """Distinct numbers, in the order given."""
-    if isinstance(labels, str) or not isinstance(labels, Iterable):
-        raise TypeError(f"{what} must be a sequence of numbers, such as (0, 1), not {brief(labels)}.")
-    numbers = tuple(as_number(label, f"Each of the {what}") for label in labels)
-    if not numbers or len(set(numbers)) < len(numbers):
-        raise ValueError(f"{what} must be one or more different numbers, not {brief(numbers)}.")
-    return numbers
 
 
 def as_size(value: Any, what: str, *, least: int = 0, most: int) -> int:

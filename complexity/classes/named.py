@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from complexity.classes.advice import Experts
 from complexity.classes.function_class import FunctionClass
-from complexity.classes.indicators import as_labels, as_size, from_indicators
+from complexity.classes.indicators import as_size, from_indicators
+from complexity.common.arguments import as_labels
 from complexity.common.numbers import Number
 
 

@@ -9,12 +9,13 @@ import numpy as np
 from complexity.classes.cells import VALUE_KINDS, Kind, kind_of, meaning
 from complexity.classes.coded import CodedClass
 from complexity.classes.faults import check_cells
-from complexity.classes.function_class import FunctionClass, show_labels
+from complexity.classes.function_class import FunctionClass
 from complexity.classes.margins import ID_TITLES, has_header, has_names
 from complexity.classes.sources import name_of, table_at
 from complexity.classes.tables import Table
-from complexity.common.numbers import Number, as_number, show
+from complexity.common.numbers import Number, as_number
 from complexity.common.wording import brief, count_of
+from complexity.common.writing import show, show_numbers
 
 SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "average", "mean"}
 
@@ -177,7 +178,7 @@ def _coded_values(table: Table, fill: Number | None, signs: bool, file: str) -> 
     if signs and not all(value in (-1, 1) for value in values):
         if not all(value in (0, 1) for value in values):
             raise ValueError(
-                f"--signs is for a table of 0 and 1, and {file} has the values {show_labels(values)}. Leave it out."
+                f"--signs is for a table of 0 and 1, and {file} has the values {show_numbers(values)}. Leave it out."
             )
         values = [2 * value - 1 for value in values]
     indices = np.zeros(len(table.kinds), table.codes.dtype)

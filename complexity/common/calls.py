@@ -17,11 +17,3 @@ def called(f: Callable[..., Any], name: str, *arguments: Any) -> Any:
 
 def listed(arguments: tuple[Any, ...]) -> str:
     return " and ".join(map(brief, arguments))
-
-
-def hashable(value: Any, what: str) -> Any:
-    try:
-        hash(value)
-    except TypeError:
-        raise TypeError(f"{what} must be hashable, and {brief(value)} is not. Use a tuple or a frozenset.") from None
-    return value

@@ -3,7 +3,8 @@
 import math
 import numbers
 import re
-from decimal import Context, Decimal
+import sys
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -43,28 +44,6 @@ def as_number(value: Any, what: str, *, allow_inf: bool = False) -> Number:
     return int(real) if real.is_integer() and abs(real) < 2**53 and not isinstance(value, Rounded) else real
 
 
-def as_count(value: Any, what: str, *, least: int = 0) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{what} must be a whole number of at least {least}, not {brief(value)}.")
-    if not least <= value < math.inf or value != math.floor(value):  # type: ignore[operator]
-        raise ValueError(f"{what} must be a whole number of at least {least}, not {value}.")
-    return int(value)  # type: ignore[call-overload, no-any-return]
-
-
-def as_nonnegative(value: Any, what: str, *, allow_inf: bool = False) -> Number:
-    number = as_number(value, what, allow_inf=allow_inf)
-    if number < 0:
-        raise ValueError(f"{what} must be at least 0, not {show(number)}.")
-    return number
-
-
-def as_open_probability(value: Any, what: str) -> Number:
-    probability = as_number(value, what)
-    if not 0 < probability < 1:
-        raise ValueError(f"{what} must lie strictly between 0 and 1, not {show(probability)}.")
-    return probability
-
-
 def parse_number(text: str) -> int | Fraction | None:
     """The exact value of text such as 3, -1/2 or 2.5e-3, or None if it is no such numeral."""
     text = text.strip().replace("−", "-")
@@ -97,7 +76,9 @@ def clip(value: Number, low: Number, high: Number) -> Number:
 
 
 def ln(value: Number) -> float:
-    """The natural logarithm, also of a Fraction that is too small for a float."""
+    """The natural logarithm, also of a Fraction that is beyond the range of floats."""
+    if sys.float_info.min <= value <= sys.float_info.max:
+        return math.log(value)
     numerator, denominator = value.as_integer_ratio()
     return math.log(numerator) - math.log(denominator)
 
@@ -105,28 +86,3 @@ def ln(value: Number) -> float:
 def is_rounded(value: Number) -> bool:
     """Infinity is a float, but it is not the outcome of rounding."""
     return isinstance(value, float) and math.isfinite(value)
-
-
-def show(value: Number) -> str:
-    """A number for a person to read. A fraction too long for that is shown as a decimal, marked as rounded."""
-    if isinstance(value, float):
-        return f"{value + 0.0:.10g}"
-    if max(abs(value.numerator), value.denominator) < 10**24:
-        return str(value)
-    return f"≈{Decimal(value.numerator) / Decimal(value.denominator):.15g}"
-
-
-def show_with_decimal(value: Number) -> str:
-    text = show(value)
-    if "/" not in text:
-        return text
-    decimal = f"{float(value):.10g}"
-    return f"{text} {'=' if Fraction(decimal) == value else '≈'} {decimal}"
-
-
-def show_end(value: Number, rounding: str) -> str:
-    """An end of a bracket, rounded outward so that the printed bracket is still true."""
-    if isinstance(value, int) or value in (math.inf, -math.inf):
-        return show(value)
-    ratio = Fraction(value)
-    return f"{Context(prec=10, rounding=rounding).divide(Decimal(ratio.numerator), Decimal(ratio.denominator)):g}"

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from complexity.budget import Meter
-from complexity.classes.function_class import FunctionClass, Point, labels_of, show_labels
+from complexity.classes.function_class import FunctionClass, Point
+from complexity.classes.labels import labels_of
 from complexity.common.numbers import Number
 from complexity.common.wording import brief
+from complexity.common.writing import show_numbers
 from complexity.dimensions.bitsets import Bitsets, count_bits
 from complexity.dimensions.version_spaces import VersionSearch
 
 
 def checked_tie(H: FunctionClass, tie: Number | None) -> Number | None:
     if tie is not None and tie not in labels_of(H):
-        raise ValueError(f"tie must be None or one of the labels ({show_labels(labels_of(H))}), not {brief(tie)}.")
+        raise ValueError(f"tie must be None or one of the labels ({show_numbers(labels_of(H))}), not {brief(tie)}.")
     return tie
 
 

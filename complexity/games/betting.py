@@ -4,8 +4,10 @@ import math
 from collections.abc import Collection, Hashable, Iterable, Sequence
 
 from complexity.classes.function_class import FunctionClass, Point, distinct_points
-from complexity.common.numbers import Number, as_count, as_nonnegative, show
+from complexity.common.arguments import as_count, as_nonnegative
+from complexity.common.numbers import Number
 from complexity.common.wording import count_of
+from complexity.common.writing import show
 from complexity.games.game import Game, GameState
 from complexity.games.losses.linear import Linear
 from complexity.games.losses.scoring import Outcome

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from complexity.classes.advice import Tuples
-from complexity.classes.function_class import Point, show_labels
-from complexity.classes.indicators import as_labels
-from complexity.common.numbers import Number, as_count
+from complexity.classes.function_class import Point
+from complexity.common.arguments import as_count, as_labels
+from complexity.common.numbers import Number
 from complexity.common.wording import count_of
+from complexity.common.writing import show_numbers
 from complexity.games.game import Game, GameState
 from complexity.games.losses.scoring import Outcome
 from complexity.games.losses.weighted import WeightedLoss
@@ -44,7 +45,7 @@ class HedgeGame(Game):
 
     def __str__(self) -> str:
         experts, rounds = count_of(self.labels.length, "expert"), count_of(self.n or 0, "round")
-        return f"Hedge with {experts}, losses {show_labels(self.labels.values)}, {rounds}"
+        return f"Hedge with {experts}, losses {show_numbers(self.labels.values)}, {rounds}"
 
 
 def hedge_game(N: int, n: int, *, losses: Iterable[Number] = (0, 1)) -> Game:

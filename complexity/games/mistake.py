@@ -4,9 +4,11 @@ import itertools
 from collections.abc import Collection
 from typing import NamedTuple
 
-from complexity.classes.function_class import FunctionClass, Point, as_class, labels_of, show_labels
-from complexity.common.numbers import as_count
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.classes.labels import labels_of
+from complexity.common.arguments import as_count
 from complexity.common.wording import count_of
+from complexity.common.writing import show_numbers
 from complexity.games.game import Game
 from complexity.games.losses.scoring import Outcome
 from complexity.games.losses.zero_one import ZeroOne
@@ -59,7 +61,7 @@ class MistakeGame(PredictionGame):
     def __str__(self) -> str:
         target = f" against a target with at most {count_of(self.errors, 'error')}" * bool(self.errors)
         rounds = "any number of rounds" if self.n is None else f"at most {count_of(self.n, 'round')}"
-        return f"mistakes{target}, labels {show_labels(self.labels)}, {rounds}"
+        return f"mistakes{target}, labels {show_numbers(self.labels)}, {rounds}"
 
 
 def mistake_game(H: FunctionClass, n: int | None, *, errors: int = 0) -> Game:

@@ -3,10 +3,11 @@
 import functools
 from collections.abc import Collection, Iterable, Sequence
 
-from complexity.classes.function_class import FunctionClass, Point, as_class, show_labels
-from complexity.classes.indicators import as_labels
-from complexity.common.numbers import Number, as_count
+from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.common.arguments import as_count, as_labels
+from complexity.common.numbers import Number
 from complexity.common.wording import count_of
+from complexity.common.writing import show_numbers
 from complexity.games.game import Game, GameState
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.names import as_scoring
@@ -38,7 +39,7 @@ class PredictionGame(Game):
         return self.F.is_symmetric
 
     def __str__(self) -> str:
-        return f"prediction with {self.scoring}, labels {show_labels(self.labels)}, {count_of(self.n or 0, 'round')}"
+        return f"prediction with {self.scoring}, labels {show_numbers(self.labels)}, {count_of(self.n or 0, 'round')}"
 
 
 def prediction_game(
@@ -53,7 +54,7 @@ def prediction_game(
     chosen = scoring.default_labels(F) if labels is None else tuple(sorted(as_labels(labels)))
     if chosen is None:
         raise ValueError(
-            f"labels must be given for {scoring}, because the class's values ({show_labels(F.values)}) are neither ±1 "
+            f"labels must be given for {scoring}, because the class's values ({show_numbers(F.values)}) are neither ±1 "
             "nor 0/1. Pass the finite set that the adversary chooses from, such as labels=(-1, 1)."
         )
     return PredictionGame(F, n, scoring.fitted(F.values, chosen), chosen)

@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from typing import Any, TypeAlias
 
-from complexity.common.calls import called, hashable, listed
+from complexity.common.arguments import hashable
+from complexity.common.calls import called, listed
 from complexity.common.numbers import Number, as_number
 
 Summary: TypeAlias = Any

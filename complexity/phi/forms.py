@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from complexity.common.arguments import as_function
 from complexity.common.numbers import Number, as_number
 from complexity.common.shared import Shared
 from complexity.common.wording import brief
@@ -103,17 +104,17 @@ REGRET = BestLossPlus(0)
 
 def of_losses(f: Callable[..., Any], *, with_round: bool = False) -> Form:
     """Φ = f(the tuple of each row's total loss), or f(that, the rounds played)."""
-    return OfLosses(_function(f, "f"), with_round)
+    return OfLosses(as_function(f, "f"), with_round)
 
 
 def of_best_loss(f: Callable[..., Any], *, with_round: bool = False) -> Form:
     """Φ = f(the best row's total loss), or f(that, the rounds played)."""
-    return OfBestLoss(_function(f, "f"), with_round)
+    return OfBestLoss(as_function(f, "f"), with_round)
 
 
 def of_summary(start: Hashable, step: Callable[[Any, Any, Any], Hashable], finish: Callable[[Any], Any]) -> Form:
     """Φ = finish(s), where s begins as `start` and becomes step(s, x, y) each round. s must be hashable."""
-    return OfSummary(start, _function(step, "step"), _function(finish, "finish"))
+    return OfSummary(start, as_function(step, "step"), as_function(finish, "finish"))
 
 
 def as_form(phi: Any) -> Form:
@@ -129,9 +130,3 @@ def as_form(phi: Any) -> Form:
         raise TypeError(
             f"phi must be a number, a function phi(xs, ys) or a form such as of_best_loss(f), not {brief(phi)}."
         ) from None
-
-
-def _function(f: Any, what: str) -> Any:
-    if not callable(f):
-        raise TypeError(f"{what} must be a function, not {brief(f)}.")
-    return f

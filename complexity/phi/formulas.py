@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from typing import Any
 
-from complexity.common.numbers import Number, Rounded, divide, modulus, parse_number, show, simplify
+from complexity.common.numbers import Number, Rounded, divide, modulus, parse_number, simplify
 from complexity.common.wording import brief
+from complexity.common.writing import show
 
 MAX_LENGTH = 1000
 MAX_DEPTH = 100

@@ -21,7 +21,7 @@ from complexity import (
     prediction_game,
     sequential_rademacher,
 )
-from complexity.classes.function_class import labels_of
+from complexity.classes.labels import labels_of
 from learners import Halving, MinimaxLearner
 from tests.support.cases import Always, Erratic, probabilities, random_class, random_phi
 from tests.support.definitions import worst_excess

@@ -18,7 +18,7 @@ from complexity import (
     opt,
     vc_dimension,
 )
-from complexity.classes.function_class import labels_of
+from complexity.classes.labels import labels_of
 from learners import Halving, MinimaxLearner
 from tests.support import definitions
 from tests.support.cases import Always, Erratic, probabilities, random_class, table

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from complexity.classes.function_class import show_labels
+from complexity.common.arguments import as_function
 from complexity.common.calls import called
-from complexity.common.numbers import Number, as_number, clip, divide, modulus, show
-from complexity.common.wording import brief
+from complexity.common.numbers import Number, as_number, clip, divide, modulus
+from complexity.common.writing import show, show_numbers
 from complexity.games.losses.scoring import Outcome, PointScoring, Prediction, Values
 
 _BISECTIONS = 64
@@ -28,14 +28,11 @@ class Loss(PointScoring):
         low: Number,
         high: Number,
     ) -> None:
-        if not callable(value) or not callable(subgradient):
-            raise TypeError(
-                f"value and subgradient must be functions of (prediction, y), not {brief((value, subgradient))}."
-            )
-        self.value, self.subgradient = value, subgradient
+        self.value = as_function(value, "value", of="(prediction, y)")
+        self.subgradient = as_function(subgradient, "subgradient", of="(prediction, y)")
         self.low, self.high = as_number(low, "low"), as_number(high, "high")
         if self.low > self.high:
-            raise ValueError(f"low must not exceed high, but they are {show_labels((self.low, self.high))}.")
+            raise ValueError(f"low must not exceed high, but they are {show_numbers((self.low, self.high))}.")
 
     def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
         self.check_range(values, self.low, self.high)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from complexity.classes.function_class import FunctionClass, default_labels, show_labels
+from complexity.classes.function_class import FunctionClass
+from complexity.classes.labels import default_labels
 from complexity.common.numbers import Number
+from complexity.common.writing import show_numbers
 from complexity.games.losses.absolute import Absolute
 from complexity.games.losses.scoring import PointScoring
 
@@ -19,7 +21,7 @@ class Hinge(Absolute):
     def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
         if not set(labels) <= {-1, 1}:
             raise ValueError(
-                f"Hinge loss needs the labels -1 and 1, not {show_labels(labels)}. Code the class as ±1, or pass "
+                f"Hinge loss needs the labels -1 and 1, not {show_numbers(labels)}. Code the class as ±1, or pass "
                 "labels=(-1, 1) to take its values as they are."
             )
         return self

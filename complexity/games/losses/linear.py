@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from complexity.common.numbers import Number, clip, divide, is_rounded, show
+from complexity.common.numbers import Number, clip, divide, is_rounded
+from complexity.common.writing import show
 from complexity.games.losses.scoring import ClosedForm, Outcome, PointScoring, Prediction, Values
 
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from complexity.classes.function_class import FunctionClass, show_labels
-from complexity.common.numbers import Number, show
+from complexity.classes.function_class import FunctionClass
+from complexity.common.numbers import Number, ln
+from complexity.common.writing import show, show_numbers
 from complexity.games.losses.scoring import PointScoring, Prediction, Values
 
 _NEARLY_CERTAIN = 1 - 1e-3
@@ -24,7 +25,7 @@ class Logarithmic(PointScoring):
 
     def fitted(self, values: Sequence[Number], labels: tuple[Number, ...]) -> PointScoring:
         if len(labels) != 2:
-            raise ValueError(f"Log loss needs two labels, such as (0, 1), not {show_labels(labels)}.")
+            raise ValueError(f"Log loss needs two labels, such as (0, 1), not {show_numbers(labels)}.")
         self.check_range(values, 0, 1)
         return Logarithmic(labels[1])
 
@@ -38,8 +39,7 @@ class Logarithmic(PointScoring):
         chance = prediction if y == self._higher else 1 - prediction
         if chance in (0, 1):
             return 0 if chance else math.inf
-        # A Fraction can be too small for a float.
-        return -math.log(chance) if float(chance) else math.log(math.floor(1 / chance))
+        return -ln(chance)
 
     def backup(self, values: Values, randomized: bool) -> Number:
         least = min(values.values())

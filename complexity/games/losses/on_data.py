@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from complexity.classes.function_class import FunctionClass, show_labels
-from complexity.classes.indicators import as_labels
-from complexity.common.numbers import Number, show
+from complexity.classes.function_class import FunctionClass
+from complexity.common.arguments import as_labels
+from complexity.common.numbers import Number
+from complexity.common.writing import show, show_numbers
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.hinge import Hinge
 from complexity.games.losses.logarithmic import Logarithmic
@@ -27,6 +28,6 @@ class LossOnData:
     def check_label(self, y: Number) -> None:
         if self._labels and y not in self._labels:
             raise ValueError(
-                f"Under {self.scoring} the labels of this class are {show_labels(self._labels)}, and {show(y)} is not "
+                f"Under {self.scoring} the labels of this class are {show_numbers(self._labels)}, and {show(y)} is not "
                 "one. Code the data as the class is coded, or list every label in labels=."
             )

@@ -6,9 +6,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from complexity.classes.function_class import FunctionClass, default_labels
-from complexity.common.numbers import Number, as_number, is_rounded, modulus, show
+from complexity.classes.function_class import FunctionClass
+from complexity.classes.labels import default_labels
+from complexity.common.numbers import Number, as_number, is_rounded, modulus
 from complexity.common.shared import Shared
+from complexity.common.writing import show
 
 Outcome: TypeAlias = Any
 Prediction: TypeAlias = Any

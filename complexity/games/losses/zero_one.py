@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from complexity.classes.function_class import FunctionClass, labels_of, show_labels
+from complexity.classes.function_class import FunctionClass
+from complexity.classes.labels import labels_of
 from complexity.common.numbers import Number, divide
 from complexity.common.wording import brief
+from complexity.common.writing import show_numbers
 from complexity.games.losses.scoring import (
     ClosedForm,
     Outcome,
@@ -74,6 +76,6 @@ class ZeroOne(PointScoring):
             return self._predictable[label]
         except (KeyError, TypeError):
             raise ValueError(
-                f"A prediction under {self} must be one of the labels ({show_labels(self._labels)}) or a dict "
+                f"A prediction under {self} must be one of the labels ({show_numbers(self._labels)}) or a dict "
                 f"{{label: probability}}, and {brief(label)} is not a label."
             ) from None

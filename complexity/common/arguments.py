@@ -1,0 +1,56 @@
+"""Checks of a caller's arguments, whose errors name the argument and the value."""
+
+import math
+import numbers
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from complexity.common.numbers import Number, as_number
+from complexity.common.wording import brief
+from complexity.common.writing import show
+
+
+def as_count(value: Any, what: str, *, least: int = 0) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{what} must be a whole number of at least {least}, not {brief(value)}.")
+    if not least <= value < math.inf or value != math.floor(value):  # type: ignore[operator]
+        raise ValueError(f"{what} must be a whole number of at least {least}, not {value}.")
+    return int(value)  # type: ignore[call-overload, no-any-return]
+
+
+def as_nonnegative(value: Any, what: str, *, allow_inf: bool = False) -> Number:
+    number = as_number(value, what, allow_inf=allow_inf)
+    if number < 0:
+        raise ValueError(f"{what} must be at least 0, not {show(number)}.")
+    return number
+
+
+def as_open_probability(value: Any, what: str) -> Number:
+    probability = as_number(value, what)
+    if not 0 < probability < 1:
+        raise ValueError(f"{what} must lie strictly between 0 and 1, not {show(probability)}.")
+    return probability
+
+
+def as_labels(labels: Any, what: str = "labels") -> tuple[Number, ...]:
+    """Distinct numbers, in the order given."""
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        raise TypeError(f"{what} must be a sequence of numbers, such as (0, 1), not {brief(labels)}.")
+    numbers = tuple(as_number(label, f"Each of the {what}") for label in labels)
+    if not numbers or len(set(numbers)) < len(numbers):
+        raise ValueError(f"{what} must be one or more different numbers, not {brief(numbers)}.")
+    return numbers
+
+
+def as_function(f: Any, what: str, of: str = "") -> Callable[..., Any]:
+    if not callable(f):
+        raise TypeError(f"{what} must be a function{f' of {of}' * bool(of)}, not {brief(f)}.")
+    return f  # type: ignore[no-any-return]
+
+
+def hashable(value: Any, what: str) -> Any:
+    try:
+        hash(value)
+    except TypeError:
+        raise TypeError(f"{what} must be hashable, and {brief(value)} is not. Use a tuple or a frozenset.") from None
+    return value
