@@ -57,8 +57,10 @@ def read(path):
 CASES = [
     ("±1", "a.csv", signs, text("%d", ","), load_csv, (2500, 10_000)),
     ("4 decimals", "a.csv", decimals, text("%.4f", ","), load_csv, (2500, 10_000)),
-    ("19 digits, all different", "a.csv", decimals, text("%.18e", ","), load_csv, (250, 1000)),
+    ("6 decimals", "a.csv", decimals, text("%.6f", ","), load_csv, (10_000,)),
+    ("19 digits, all different", "a.csv", decimals, text("%.18e", ","), load_csv, (2500, 10_000)),
     ("±1", "a.npy", signs, np.save, np.load, (10_000,)),
+    ("floats, all different", "a.npy", decimals, np.save, np.load, (10_000,)),
     ("±1", "a.xlsx", signs, workbook, load_workbook, (1000,)),
 ]
 

@@ -5,11 +5,11 @@ from collections.abc import Hashable
 import numpy as np
 
 from complexity.classes.function_class import FunctionClass, Point, as_class
+from complexity.common.arguments import is_among
 from complexity.common.arrays import to_bitset
 from complexity.common.numbers import Number
 from complexity.common.wording import brief
 from complexity.dimensions.halving import checked_tie
-from complexity.games.game import is_among
 
 
 class VersionSpaceLearner:

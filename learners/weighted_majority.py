@@ -9,11 +9,10 @@ import numpy as np
 
 from complexity.classes.function_class import FunctionClass, Point, as_class
 from complexity.classes.labels import labels_of
-from complexity.common.arguments import as_nonnegative
+from complexity.common.arguments import as_nonnegative, is_among
 from complexity.common.numbers import Number, Rounded, as_number
 from complexity.common.wording import brief
 from complexity.common.writing import show, show_numbers
-from complexity.games.game import is_among
 from complexity.phi.forms import Form, of_best_loss
 from learners.expert_weights import Vote
 

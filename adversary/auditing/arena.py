@@ -15,9 +15,10 @@ from adversary.matches import excess
 from adversary.strategies.simple import pick
 from complexity.budget import Meter
 from complexity.classes.function_class import Point
+from complexity.common.arguments import is_among
 from complexity.common.numbers import Number, is_rounded, modulus
 from complexity.common.wording import describe_error
-from complexity.games.game import Game, as_game, is_among, size_of
+from complexity.games.game import Game, as_game, size_of
 from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.phi.forms import as_form
 from complexity.solver.problem import Problem, State

@@ -9,11 +9,10 @@ from typing import Any
 
 from adversary.cli.output import tell
 from complexity import FunctionClass, families, read_class
-from complexity.classes.reading import read_with_notes
-from complexity.classes.sources import STANDARD_INPUT, name_of
+from complexity.classes.files.reading import read_with_notes
+from complexity.classes.files.sources import STANDARD_INPUT, name_of
 from complexity.common.numbers import parse_number
 from complexity.common.wording import brief
-from complexity.common.writing import show_numbers
 
 FAMILIES = {name: getattr(families, name) for name in families.__all__ if name != "halfspaces"}
 _FILE_OPTIONS = {name: p.default for name, p in inspect.signature(read_class).parameters.items() if name != "path"}
@@ -59,10 +58,10 @@ def _class_at(source: str, file_options: dict[str, Any]) -> FunctionClass:
         return F
     if source != STANDARD_INPUT and not Path(source).suffix and not os.path.exists(source):
         raise ValueError(f"{brief(source)} is neither a file nor a family. The families are {_usage()}.")
-    F, notes = read_with_notes(source, **file_options)
+    F, notes, is_zero_one = read_with_notes(source, **file_options)
     tell(f"Class: {F}.")
-    tell(f"Read from {name_of(source)}: {'; '.join([*notes, f'values {show_numbers(F.values)}'])}.")
-    if F.values == (0, 1):
+    tell(f"Read from {name_of(source)}: {'; '.join(notes)}.")
+    if is_zero_one:
         tell("The 0/1 values are taken as given. --signs would read them as ±1, and double the Rademacher value.")
     return F
 

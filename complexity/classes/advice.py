@@ -4,8 +4,12 @@ import functools
 import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from complexity.classes.function_class import Column, FunctionClass, Point, check_size
+import numpy as np
+
+from complexity.classes.function_class import Column, FunctionClass, Point
+from complexity.classes.rows import check_size
 from complexity.common.arrays import bitsets_by_value
 from complexity.common.numbers import Number
 from complexity.common.wording import brief
@@ -57,9 +61,11 @@ class Experts(FunctionClass):
         return self._advice
 
     @functools.cached_property
-    def rows(self) -> tuple[tuple[Number, ...], ...]:
+    def codes(self) -> Any:
         check_size(len(self), self.point_count)
-        return tuple(zip(*self._advice, strict=True))
+        base, places = len(self._values), np.arange(self.point_count)
+        digits = (places // base**power % base for power in reversed(range(len(self))))
+        return np.stack([row.astype(np.min_scalar_type(base)) for row in digits])
 
     def at(self, x: Point) -> Column:
         if x not in self._advice:
@@ -86,4 +92,4 @@ class Experts(FunctionClass):
         return super().rows_with(x) if len(self) <= 16 else bitsets_by_value(self.at(x))
 
     def _has_rows_of(self, other: FunctionClass) -> bool:
-        return isinstance(other, Experts) or self.rows == other.rows
+        return isinstance(other, Experts) or super()._has_rows_of(other)

@@ -1,11 +1,12 @@
 """From sets of points to a class of two-valued functions."""
 
+import itertools
 from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 
-from complexity.classes.function_class import FunctionClass
+from complexity.classes.function_class import FunctionClass, from_codes
 from complexity.common.arguments import as_count, as_labels
 from complexity.common.wording import brief
 
@@ -24,4 +25,7 @@ def from_indicators(
     pair = as_labels(labels)
     if len(pair) != 2:
         raise ValueError(f"labels must be two numbers, such as (0, 1), not {brief(labels)}.")
-    return FunctionClass(np.array(pair, dtype=object)[np.array(members, dtype=np.uint8)], points=points, names=names)
+    is_higher = np.asarray(members, bool) == (pair[0] < pair[1])
+    occurs = (not is_higher.all(), bool(is_higher.any()))
+    codes = is_higher.view(np.uint8) if all(occurs) else np.zeros(is_higher.shape, np.uint8)
+    return from_codes(codes, tuple(itertools.compress(sorted(pair), occurs)), points, names)

@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
-from complexity.classes.function_class import check_size
+from complexity.classes.rows import check_size
 from complexity.common.numbers import Number
 
 Vector = tuple[int, ...]

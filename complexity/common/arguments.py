@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from complexity.common.numbers import Number, as_number
@@ -54,3 +54,11 @@ def hashable(value: Any, what: str) -> Any:
     except TypeError:
         raise TypeError(f"{what} must be hashable, and {brief(value)} is not. Use a tuple or a frozenset.") from None
     return value
+
+
+def is_among(item: Any, items: Collection[Any]) -> bool:
+    try:
+        hash(item)
+    except TypeError:
+        return False
+    return item in items

@@ -75,6 +75,13 @@ def clip(value: Number, low: Number, high: Number) -> Number:
     return max(low, min(value, high))
 
 
+def nearest_float(value: Number) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
 def ln(value: Number) -> float:
     """The natural logarithm, also of a Fraction that is beyond the range of floats."""
     if sys.float_info.min <= value <= sys.float_info.max:

@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 
 from complexity.classes.advice import Tuples
 from complexity.classes.function_class import FunctionClass, Point
+from complexity.common.arguments import is_among
 from complexity.common.numbers import Number, is_rounded, modulus
 from complexity.common.shared import Shared
 from complexity.common.wording import brief, count_of
@@ -195,14 +196,6 @@ def as_sequence(xs: Iterable[Point], ys: Iterable[Outcome]) -> tuple[tuple[Point
     if len(xs) != len(ys):
         raise ValueError(f"xs has {count_of(len(xs), 'point')}, but ys has {count_of(len(ys), 'label')}.")
     return xs, ys
-
-
-def is_among(item: Any, items: Collection[Any]) -> bool:
-    try:
-        hash(item)
-    except TypeError:
-        return False
-    return item in items
 
 
 def size_of(items: Collection[Any]) -> int:

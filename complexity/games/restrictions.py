@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from complexity.classes.function_class import Point
-from complexity.common.arguments import hashable
+from complexity.common.arguments import hashable, is_among
 from complexity.common.calls import called
 from complexity.common.numbers import Number
 from complexity.common.wording import brief, count_of
-from complexity.games.game import Game, GameState, is_among, size_of
+from complexity.games.game import Game, GameState, size_of
 from complexity.games.losses.scoring import Outcome
 
 

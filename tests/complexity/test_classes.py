@@ -26,12 +26,21 @@ def test_rows_arrays_functions_and_graphs_agree():
         assert copy.deepcopy(F) is F
 
 
-@pytest.mark.parametrize(
-    "values", [(-1, 1), (-128, 0, 127), (-129, 5), (0, 128), (Fraction(1, 2), 3), range(-128, 128)]
-)
+@pytest.mark.parametrize("values", [(-1, 1), (Fraction(1, 2), 3, 0.1), range(-128, 128), range(300, 0, -1)])
 def test_the_codes_spell_the_table(values):
-    F = FunctionClass([values, values[::-1]])
-    assert [[F.values[code] for code in row] for row in F.codes] == [list(row) for row in F.rows]
+    rows = (tuple(values), tuple(values[::-1]))
+    F = FunctionClass(rows)
+    assert F.values == tuple(sorted(values)) and F.rows == rows
+    assert tuple(tuple(F.values[code] for code in row) for row in F.codes) == rows
+
+
+@pytest.mark.parametrize("labels", [(-1, 1), (1, 0)])
+@pytest.mark.parametrize(("family", "size"), [("thresholds", 0), ("singletons", 1), ("parities", 0), ("experts", 3)])
+def test_a_family_holds_only_the_values_that_occur(family, size, labels):
+    F = getattr(families, family)(size, labels=labels)
+    columns = [F.at(x) for x in F.points]
+    G = FunctionClass([[column[i] for column in columns] for i in range(len(F))], points=F.points)
+    assert (F.values, F.rows, F.codes.tolist(), F.is_symmetric) == (G.values, G.rows, G.codes.tolist(), G.is_symmetric)
 
 
 def test_equal_rows_stay_until_distinct():

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from complexity.classes.cells import VALUE_KINDS, Kind, kind_of, meaning
-from complexity.classes.coded import CodedClass
-from complexity.classes.faults import check_cells
-from complexity.classes.function_class import FunctionClass
-from complexity.classes.margins import ID_TITLES, has_header, has_names
-from complexity.classes.sources import name_of, table_at
-from complexity.classes.tables import Table
-from complexity.common.numbers import Number, as_number
+from complexity.classes.files.cells import VALUE_KINDS, Kind, kind_of, meaning
+from complexity.classes.files.faults import check_cells
+from complexity.classes.files.margins import ID_TITLES, column_of_ids, has_header, has_names
+from complexity.classes.files.numerals import ranked
+from complexity.classes.files.sources import name_of, table_at
+from complexity.classes.files.tables import Table
+from complexity.classes.function_class import FunctionClass, from_codes
+from complexity.common.numbers import Number, as_number, nearest_float
 from complexity.common.wording import brief, count_of
 from complexity.common.writing import show, show_numbers
 
@@ -24,6 +24,7 @@ class Reading(NamedTuple):
     F: FunctionClass
     notes: tuple[str, ...]
     """Each choice that was made in reading it."""
+    is_zero_one: bool
 
 
 def read_class(
@@ -81,12 +82,12 @@ def read_with_notes(
         _check_last_row(table, row_names[-1], file)
         table = table.noting("names in the first column").columns(slice(1, None))
     codes, values = _coded_values(table, fill, signs, file)
+    parts = (codes.T, values, row_names, column_names) if transpose else (codes, values, column_names, row_names)
     try:
-        if transpose:
-            return Reading(CodedClass(codes.T, values, row_names, column_names), table.notes)
-        return Reading(CodedClass(codes, values, column_names, row_names), table.notes)
+        F = from_codes(*parts)
     except ValueError as error:
         raise ValueError(f"{file}: {error}") from None
+    return Reading(F, (*table.notes, f"values {show_numbers(values)}"), len(values) == 2 and F.values == (0, 1))
 
 
 def _fill_value(missing: str | Number | None) -> Number | None:
@@ -130,15 +131,15 @@ def _kept_columns(titles: Sequence[Any], dropped: list[str], file: str) -> list[
 def _starts_with_names(table: Table, titles: Sequence[Any], file: str) -> bool:
     title = titles[0] if titles and isinstance(titles[0], str) else None
     names = has_names(table, f"{file}, first column from line {table.lines[0]}", title)
-    for other in (str(title) for title in titles[1:] if str(title).lower() in ID_TITLES):
-        raise ValueError(
-            f"{file}: the column {brief(other)} may hold names or values. Leave it out with --drop {brief(other)}, "
-            f"or keep it with --{'no-' * (not names)}names."
-        )
+    doubts = {title: "may hold names or values" for title in titles[1:] if str(title).lower() in ID_TITLES}
     if titles and str(titles[-1]).lower() in SUMMARY_NAMES:
+        doubts[titles[-1]] = "may add up the others"
+    if titles and (column := column_of_ids(table.columns(slice(names, None)))) is not None:
+        doubts.setdefault(titles[names + column], "may hold ids or values")
+    for title, doubt in doubts.items():
         raise ValueError(
-            f"{file}: the column {brief(titles[-1])} may add up the others. Leave it out with --drop "
-            f"{brief(titles[-1])}, or keep it with --{'no-' * (not names)}names."
+            f"{file}: the column {brief(title)} {doubt}. Leave it out with --drop {brief(title)}, "
+            f"or keep it with --{'no-' * (not names)}names."
         )
     return names
 
@@ -156,7 +157,7 @@ def _with_gaps_settled(table: Table, names: bool, missing: object, fill: Number 
         raise ValueError(f'{file}, line {line}: the row has a name and no values. If it is a note, begin it with "# ".')
     if kind_of(str(missing)) is Kind.WORD:
         used = table.used(table.codes[:, names:])
-        if any(table.values[code] not in (-1, 1) for code in used[table.kinds[used] == Kind.NUMBER]):
+        if not np.isin(table.floats[used[table.kinds[used] == Kind.NUMBER]], (-1, 1)).all():
             raise ValueError(f"{file} holds numbers, and {missing} stands for {fill}. Give --missing a number.")
     return table.noting(f"filled {count_of(int(is_gap.sum()), 'empty cell')} with {show(fill)}")
 
@@ -169,18 +170,22 @@ def _check_last_row(table: Table, name: str, file: str) -> None:
         )
 
 
-def _coded_values(table: Table, fill: Number | None, signs: bool, file: str) -> tuple[Any, list[Any]]:
-    """The table's own values, and each cell's index among them."""
+def _coded_values(table: Table, fill: Number | None, signs: bool, file: str) -> tuple[Any, Sequence[Number]]:
+    """Each cell's index among the table's own values, which rise."""
     used = table.used(table.codes)
-    values: list[Any] = list(map(table.values.__getitem__, used.tolist()))
-    for index in np.flatnonzero(table.kinds[used] == Kind.MISSING):
-        values[index] = fill
-    if signs and not all(value in (-1, 1) for value in values):
-        if not all(value in (0, 1) for value in values):
-            raise ValueError(
-                f"--signs is for a table of 0 and 1, and {file} has the values {show_numbers(values)}. Leave it out."
-            )
-        values = [2 * value - 1 for value in values]
-    indices = np.zeros(len(table.kinds), table.codes.dtype)
-    indices[used] = np.arange(len(used))
-    return indices[table.codes], values
+    spellings, floats = table.spellings[used], table.floats[used]
+    if fill is not None and (is_gap := table.kinds[used] == Kind.MISSING).any():
+        spellings = spellings.astype(object)
+        spellings[is_gap], floats[is_gap] = fill, nearest_float(fill)
+    values, ranks = ranked(spellings, floats)
+    indices = np.zeros(len(table.kinds), ranks.dtype)
+    indices[used] = ranks
+    return indices[table.codes], _as_signs(values, file) if signs else values
+
+
+def _as_signs(values: Sequence[Number], file: str) -> Sequence[Number]:
+    if all(value in (-1, 1) for value in values):
+        return values
+    if all(value in (0, 1) for value in values):
+        return [2 * value - 1 for value in values]
+    raise ValueError(f"--signs is for a table of 0 and 1, and {file} has {show_numbers(values)}. Leave it out.")

@@ -4,10 +4,10 @@ import os
 import sys
 from typing import BinaryIO
 
-from complexity.classes.array_files import array_table
-from complexity.classes.bit_lines import with_bits_apart
-from complexity.classes.tables import Table
-from complexity.classes.text_files import delimiter_from, text_table
+from complexity.classes.files.array_files import array_table
+from complexity.classes.files.bit_lines import with_bits_apart
+from complexity.classes.files.tables import Table
+from complexity.classes.files.text_files import delimiter_from, text_table
 from complexity.common.wording import brief, printable
 
 MAX_BYTES = 500_000_000
@@ -36,7 +36,7 @@ def table_at(path: str | os.PathLike[str], delimiter: str | None, sheet: str | N
     if delimiter is not None and (is_workbook or is_array):
         raise ValueError(f"{file} is not text. Leave out --delimiter.")
     if is_workbook:
-        from complexity.classes.workbooks import workbook_table  # Its imports would slow every start.
+        from complexity.classes.files.workbooks import workbook_table  # Its imports would slow every start.
 
         table = workbook_table(content, file, sheet)
     else:

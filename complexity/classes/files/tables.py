@@ -1,4 +1,4 @@
-"""A file's cells as a grid of codes. Each different spelling is read once, however often it occurs."""
+"""A file's cells as a grid of codes. A spelling that keeps recurring is read once."""
 
 from __future__ import annotations
 
@@ -11,14 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from complexity.classes.cells import VALUE_KINDS, Kind, cleaned, is_prose, meaning
-from complexity.classes.function_class import MAX_CELLS
+from complexity.classes.files.cells import VALUE_KINDS, Kind, cleaned, is_prose, rough_meanings
+from complexity.classes.files.numerals import value_of
+from complexity.classes.rows import MAX_CELLS
 from complexity.common.numbers import Number
 from complexity.common.wording import brief, count_of
 
 MAX_LINES = 2_000_000
-MAX_SPELLINGS = 12_000_000
 MAX_TITLES = 100
+# A larger dict outgrows the processor's cache, and where cells seldom recur it saves nothing.
+_SPELLINGS_REMEMBERED = 100_000
 
 Line = tuple[int, Sequence[str]]
 
@@ -26,11 +28,12 @@ Line = tuple[int, Sequence[str]]
 @dataclasses.dataclass(frozen=True)
 class Table:
     codes: Any
-    """For each cell, an index into `spellings`, `kinds` and `values`."""
+    """For each cell, an index into the arrays `spellings`, `kinds` and `floats`. A spelling may occur twice there."""
     lines: Any
-    spellings: Sequence[Any]
+    spellings: Any
     kinds: Any
-    values: Sequence[Number | None]
+    floats: Any
+    """The one nearest to the value, or NaN."""
     notes: tuple[str, ...] = ()
     decimal_mark: str = "."
     """The one that the format suggests, or "" for an array, which holds numbers and no text."""
@@ -52,7 +55,10 @@ class Table:
         return dataclasses.replace(self, notes=(*self.notes, *notes))
 
     def texts(self, codes: Any) -> list[str]:
-        return [cleaned(str(self.spellings[code])) for code in codes.tolist()]
+        return [cleaned(str(spelling)) for spelling in self.spellings[codes].tolist()]
+
+    def values(self, codes: Any) -> list[Number]:
+        return list(map(value_of, self.spellings[codes]))
 
     def are_names(self, codes: Any) -> bool:
         """Whether no cell is a value, or digits such as 0110 that may be an id or bits."""
@@ -105,7 +111,8 @@ def without_titles(table: Table, count: int) -> Table:
 
 def _coded(lines: Iterable[Line], file: str) -> tuple[Table, Any]:
     """The lines that are not blank, padded to one length with code 0, and their own lengths."""
-    code_of: dict[str, int] = collections.defaultdict(itertools.count(1).__next__, {"": 0})
+    spellings, next_code = [""], itertools.count(1).__next__
+    code_of: dict[str, int] = collections.defaultdict(next_code, {"": 0})
     cells, numbers, lengths, width = array.array("I"), array.array("I"), array.array("I"), 0
     for number, line in lines:
         if any(map(str.strip, line)):
@@ -114,19 +121,16 @@ def _coded(lines: Iterable[Line], file: str) -> tuple[Table, Any]:
             width = max(width, len(line))
             check_extent(number, len(numbers) * width, file)
             cells.extend(map(code_of.__getitem__, line))
-            if len(code_of) > MAX_SPELLINGS:
-                raise ValueError(f"{file} has more than {MAX_SPELLINGS:,} different values, the limit. Round them.")
+            if len(code_of) > _SPELLINGS_REMEMBERED:
+                spellings += itertools.islice(code_of, 1, None)
+                code_of = collections.defaultdict(next_code, {"": 0})
     if not numbers:
         raise ValueError(f"{file} is empty: a class needs at least one function.")
-    spellings = list(code_of)
-    del code_of
+    spellings += itertools.islice(code_of, 1, None)
     codes = np.zeros((len(numbers), width), np.min_scalar_type(len(spellings)))
     codes[np.arange(width) < np.array(lengths)[:, None]] = np.frombuffer(cells, np.uintc)
-    kinds, values = bytearray(), []
-    for kind, value in map(meaning, spellings):
-        kinds.append(kind)
-        values.append(value)
-    return Table(codes, np.array(numbers), spellings, np.array(kinds), values), np.array(lengths, int)
+    table = Table(codes, np.array(numbers), np.array(spellings, object), *rough_meanings(spellings))
+    return table, np.array(lengths, int)
 
 
 def _count_titles(table: Table, lengths: Any, reaches: Any) -> int:

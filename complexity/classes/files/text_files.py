@@ -4,16 +4,18 @@ import codecs
 import csv
 import dataclasses
 import re
+import string
 from collections.abc import Iterator
 from typing import Any
 
-from complexity.classes.cells import VALUE_KINDS, Kind, kind_of
-from complexity.classes.tables import Line, Table, check_extent, table_of
+from complexity.classes.files.cells import VALUE_KINDS, Kind, kind_of
+from complexity.classes.files.tables import Line, Table, check_extent, table_of
 from complexity.common.wording import brief, count_of
 
 # In order of preference, since a comma may be a decimal mark, and a space may be stray.
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
+_DECIMAL_COMMA = re.compile(r"\s*-?\d+,\d+\s*")
 _COMMENT = re.compile(r'\s*"?#(?: |#|$)')
 
 
@@ -25,34 +27,54 @@ def delimiter_from(given: Any) -> str | None:
 
 
 def text_table(content: bytes, file: str, delimiter: str | None) -> Table:
-    text = _decoded(content, file).replace("\r\n", "\n").replace("\r", "\n")
-    check_extent(text.count("\n"), 0, file)
+    lines = _lines(content, file)
     # A comment becomes an empty line, so that the others keep their numbers.
-    lines = text.split("\n")
     comments = {number: line for number, line in enumerate(lines) if _COMMENT.match(line)}
     for number in comments:
         lines[number] = ""
     filled = [line for line in lines if line.strip()] or [""]
     # A row from the body, without its quoted text: a title or a quote would mislead the sniffer.
     sample = re.sub(r'"[^"]*"|["\']', "_", filled[2 * len(filled) // 3]).strip(" ")
-    delimiter = delimiter or _sniffed(sample[:10_000])
+    is_sniffed, delimiter = delimiter is None, delimiter or _sniffed(sample[:10_000])
     width = len(sample.split()) if delimiter == " " else sample.count(delimiter) + 1
     check_extent(0, len(filled) * width, file)
     table = table_of(_split(lines, delimiter, file), file)
     how = f"{DELIMITERS.get(delimiter, brief(delimiter))}-separated text" if table.width > 1 else "text"
-    has_names = len(table) > 0 and table.kinds[table.codes[-1, 0]] == Kind.TEXT
-    for number, line in comments.items() if has_names else ():
-        cells = line.split(delimiter)
-        if (
-            delimiter != " "
-            and len(cells) == table.width > 1
-            and all(kind_of(cell) in VALUE_KINDS for cell in cells[1:])
-        ):
-            raise ValueError(f"{file}, line {number + 1}: this may be a comment or a function. Remove it, or its #.")
+    if is_sniffed and delimiter == "," and table.width == 2:
+        _check_commas(table, lines, file)
+    _check_comments(table, comments, delimiter, file)
     skipped = [f"skipped {count_of(len(comments), 'comment line')}"] * bool(comments)
     return dataclasses.replace(
         table, notes=(how, *skipped, *table.notes), decimal_mark="," if delimiter == ";" else "."
     )
+
+
+def _check_commas(table: Table, lines: list[str], file: str) -> None:
+    """Two columns of whole numbers are also one column with decimal commas. Labels such as 0, 1, 2 settle it."""
+    if not all(_DECIMAL_COMMA.fullmatch(lines[number - 1]) for number in table.lines):
+        return
+    spelled = {*"01", *table.texts(table.used(table.codes))} - {"-1"}
+    if spelled != set(string.digits[: len(spelled)]):
+        raise ValueError(
+            f"{file}, line {table.lines[0]}: {brief(lines[table.lines[0] - 1].strip())} may be one decimal or two "
+            'values. Give --delimiter ";" for decimals, or --delimiter "," for two columns (delimiter=...).'
+        )
+
+
+def _check_comments(table: Table, comments: dict[int, str], delimiter: str, file: str) -> None:
+    """Where rows have names, a name may begin with #."""
+    if delimiter == " " or table.width < 2 or table.kinds[table.codes[-1, 0]] != Kind.TEXT:
+        return
+    for number, line in comments.items():
+        cells = line.split(delimiter)
+        if len(cells) == table.width and all(kind_of(cell) in VALUE_KINDS for cell in cells[1:]):
+            raise ValueError(f"{file}, line {number + 1}: this may be a comment or a function. Remove it, or its #.")
+
+
+def _lines(content: bytes, file: str) -> list[str]:
+    text = _decoded(content, file).replace("\r\n", "\n").replace("\r", "\n")
+    check_extent(text.count("\n"), 0, file)
+    return text.split("\n")
 
 
 def _decoded(content: bytes, file: str) -> str:

@@ -5,8 +5,8 @@ import tokenize
 
 import numpy as np
 
-from complexity.classes.cells import Kind
-from complexity.classes.tables import MAX_SPELLINGS, Table, check_extent, table_of
+from complexity.classes.files.cells import Kind
+from complexity.classes.files.tables import Table, check_extent, table_of
 
 
 def array_table(content: bytes, file: str) -> Table:
@@ -23,11 +23,7 @@ def array_table(content: bytes, file: str) -> Table:
     if array.dtype.kind == "U":
         return table_of(enumerate(array.tolist(), 1), file).noting("an array of text")
     numbers, codes = np.unique(array.astype(float) if array.dtype.kind == "f" else array, return_inverse=True)
-    if len(numbers) > MAX_SPELLINGS:
-        raise ValueError(f"{file} has more than {MAX_SPELLINGS:,} different values, the limit. Round them.")
-    kinds = np.select([np.isnan(numbers), np.isinf(numbers)], [Kind.MISSING, Kind.TEXT], Kind.NUMBER).astype(np.uint8)
-    values = numbers.tolist()
-    for code in np.flatnonzero((np.floor(numbers, dtype=float) == numbers) & (np.abs(numbers, dtype=float) < 2**53)):
-        values[code] = int(values[code])
-    codes = codes.reshape(array.shape).astype(np.min_scalar_type(len(values)))
-    return Table(codes, np.arange(1, len(array) + 1), values, kinds, values, (f"an array of {array.dtype.name}",), "")
+    floats = numbers.astype(float)
+    kinds = np.select([np.isnan(floats), np.isinf(floats)], [Kind.MISSING, Kind.TEXT], Kind.NUMBER).astype(np.uint8)
+    codes = codes.reshape(array.shape).astype(np.min_scalar_type(len(numbers)))
+    return Table(codes, np.arange(1, len(array) + 1), numbers, kinds, floats, (f"an array of {array.dtype.name}",), "")

@@ -10,9 +10,9 @@ from typing import Any
 
 import python_calamine as calamine
 
-from complexity.classes.cells import is_prose
-from complexity.classes.function_class import MAX_CELLS
-from complexity.classes.tables import Line, Table, table_of
+from complexity.classes.files.cells import is_prose
+from complexity.classes.files.tables import Line, Table, table_of
+from complexity.classes.rows import MAX_CELLS
 from complexity.common.wording import brief
 
 MAX_UNPACKED = 2_000_000_000

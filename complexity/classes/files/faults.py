@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from complexity.classes.cells import VALUE_KINDS, Kind, cleaned
-from complexity.classes.tables import Table
+from complexity.classes.files.cells import VALUE_KINDS, Kind, cleaned
+from complexity.classes.files.tables import Table
 from complexity.common.wording import brief, printable
 
 _GROUPED = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
@@ -33,19 +33,18 @@ def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing
 def _with_doubtful_marks(table: Table) -> list[int]:
     """The codes of numbers such as 1,250, unless other cells or the format show that the mark is the decimal one."""
     used = table.used(table.codes)
-    numbers = used[table.kinds[used] == Kind.NUMBER].tolist() if table.decimal_mark else []
-    if table.decimal_mark != "," and not any("," in table.spellings[code] for code in numbers):
+    numbers = used[table.kinds[used] == Kind.NUMBER]
+    texts = table.spellings[numbers]
+    if not table.decimal_mark or not (table.decimal_mark == "," or any("," in text for text in texts)):
         return []
-    grouped: dict[int, str] = {}
-    decimal_marks = set()
-    for code in numbers:
-        text = cleaned(table.spellings[code])
-        mark = max(".,", key=text.rfind)
-        if _GROUPED.fullmatch(text):
-            grouped[code] = mark
-        elif mark in text:
-            decimal_marks.add(mark)
-    return [code for code, mark in grouped.items() if {mark} != (decimal_marks or {table.decimal_mark})]
+    last_marks = np.fromiter((text.rfind(",") - text.rfind(".") for text in texts), np.int32)
+    ending_in = {",": numbers[last_marks > 0], ".": numbers[last_marks < 0]}
+
+    def is_grouped(code: int) -> bool:
+        return bool(_GROUPED.fullmatch(cleaned(table.spellings[code])))
+
+    shown = {mark for mark, codes in ending_in.items() if not all(map(is_grouped, codes))} or {table.decimal_mark}
+    return [code for mark, codes in ending_in.items() if {mark} != shown for code in filter(is_grouped, codes)]
 
 
 def _problem(text: str, kind: Kind, first_kind: Kind, title: Any, is_first_column: bool) -> str:

@@ -4,8 +4,8 @@ import dataclasses
 import itertools
 import re
 
-from complexity.classes.cells import is_prose
-from complexity.classes.tables import Table, check_extent, table_of, without_titles
+from complexity.classes.files.cells import is_prose
+from complexity.classes.files.tables import Table, check_extent, table_of, without_titles
 from complexity.common.wording import brief
 
 _BITS = re.compile(r"[01]+")
