@@ -83,6 +83,27 @@ def test_names_stay_text_in_tikz(tmp_path, name):
     assert re.sub(r"\\symbol\{(\d+)\}", lambda code: chr(int(code[1])), written.replace("\\kern0pt{}", "")) == name
 
 
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Φ(α)", r"\ensuremath{\Phi}(\ensuremath{\alpha})"),
+        ("λςεΡ", r"\ensuremath{\lambda}\ensuremath{\varsigma}\ensuremath{\varepsilon}\ensuremath{\mathrm{P}}"),
+        ("$x ≤ ∞_", r"\symbol{36}x \ensuremath{\leq} \ensuremath{\infty}\symbol{95}"),
+        ("x₁⁻²", r"x\textsubscript{1}\textsuperscript{\ensuremath{-}}\textsuperscript{2}"),
+        ("1–2", r"1\textrm{–}2"),
+        ("é中άϙ", "é中άϙ"),
+    ],
+)
+def test_greek_and_signs_become_macros_in_tikz(tmp_path, name, written):
+    Tree.constant([name]).draw(file := tmp_path / "tree.tex")
+    assert f" {{{{{written}}}}};" in file.read_text(encoding="utf-8")
+
+
+def test_the_whole_greek_alphabet_is_ascii_in_tikz(tmp_path):
+    Tree.constant(["αβγδεζηθικλμνξοπρστυφχψω", "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩ"]).draw(file := tmp_path / "tree.tex")
+    assert file.read_bytes().isascii() and not re.search(r"\\([lL]amda|[oO]micron|Alpha)", file.read_text())
+
+
 def test_long_names_wrap_and_very_long_ones_keep_both_ends():
     def lines(point):
         return [text for _, _, text in texts_of(Tree.constant([point])._repr_svg_())]

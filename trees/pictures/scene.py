@@ -34,7 +34,8 @@ class Label(NamedTuple):
 
     @property
     def width(self) -> float:
-        return max(map(_columns, self.lines)) * _LETTER_WIDTH * self.size + (10 if self.is_framed else 2)
+        columns = max(sum(map(_columns, line)) for line in self.lines)
+        return columns * _LETTER_WIDTH * self.size + (10 if self.is_framed else 2)
 
     @property
     def height(self) -> float:
@@ -121,5 +122,9 @@ def _stub(label: Label, sign: int) -> Edge:
     return Edge((label.x, bottom), (label.x + sign * _STUB * 0.75, bottom + _STUB), is_cut=True)
 
 
-def _columns(line: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in line)
+def _columns(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 2
+    # TeX takes these from its mathematical fonts, where they are wider than a typewriter's letters.
+    is_sign = not letter.isascii() and unicodedata.category(letter) == "Sm"
+    return 1.5 if is_sign or "Α" <= letter <= "Ω" else 1

@@ -2,10 +2,9 @@
 
 import re
 
+from trees.pictures.glyphs import as_latex
 from trees.pictures.scene import LEADING, NAME_SIZE, NOTE_SIZE, Label, Place, Scene
 
-# A typewriter font has each of these at its ASCII code. Some mean something to TeX, and some to babel.
-_SPECIAL = re.compile(r"""[\\{}$&#^_%~"'`<>|!?:;]""")
 _LIGATURE = re.compile(r"(?<=[-,<>!?`'])(?=[-,<>`'])")
 
 
@@ -38,5 +37,5 @@ def _node(label: Label) -> str:
 
 
 def _escaped(line: str) -> str:
-    pieces = (_SPECIAL.sub(lambda match: rf"\symbol{{{ord(match[0])}}}", piece) for piece in _LIGATURE.split(line))
+    pieces = ("".join(map(as_latex, piece)) for piece in _LIGATURE.split(line))
     return r"\kern0pt{}".join(pieces).replace("  ", r" \ ")
