@@ -12,9 +12,12 @@ from trees import Tree
 _ROUNDS_AT_EACH_END = 10
 
 
-def view(sentence: str, *parts: str) -> str:
+def view(text: str, *parts: str) -> str:
+    """What follows a blank line is code, such as an audit's test, and keeps its lines."""
+    sentence, _, code = text.partition("\n\n")
+    body = f"<p>{html.escape(sentence)}</p>" + f"<pre>{html.escape(code)}</pre>" * bool(code) + "".join(parts)
     # The classes keep MathJax, in versions 2 and 3, from taking the dollars in a name for mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(sentence)}</p>{"".join(parts)}</div>'
+    return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 def witness_view(result: Any) -> str:

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 import pytest
 
+from adversary import audit
 from adversary.statistical.estimates import Estimate
 from complexity import (
     FunctionClass,
@@ -19,6 +20,7 @@ from complexity import (
     plot_values,
     sequential_rademacher,
 )
+from learners import Halving
 from tests.support.pictures import curves_of, rows_of, view_of
 
 
@@ -106,6 +108,14 @@ def test_a_view_is_the_sentence_and_the_witness():
     assert view.find("p").text == str(result) and "mathjax_ignore" in view.get("class")
     assert base64.b64decode(view.find("img").get("src").partition(",")[2]).decode() == result.tree._repr_svg_()
     assert rows_of(halving_mistakes(H)) == [["round", "x", "y"], ["1", "<i>$x$ & y", "1"]]
+
+
+def test_the_test_of_a_violated_audit_keeps_its_lines():
+    H = FunctionClass([[0], [1]], points=["<i>$x$ & y"])
+    result = audit(mistake_game(H, 1), Halving(H), 0)
+    sentence, code = view_of(result)[:2]
+    assert code.tag == "pre" and f"{sentence.text}\n\n{code.text}" == str(result)
+    assert view_of(opt(H)).find("pre") is None
 
 
 def test_only_a_refutation_shows_a_tree():
