@@ -12,11 +12,13 @@ import pytest
 
 from complexity import FunctionClass, read_class, sequential_rademacher
 from complexity.classes.files import cells as cell_module
-from complexity.classes.files import numerals, tables
+from complexity.classes.files import spellings as spelling_module
+from complexity.classes.files import tables
 from complexity.common.numbers import nearest_float
 from tests.support.command import treegame
 
 SIGNS = ((1, -1, 1), (-1, -1, 1))
+COLUMN = ((1,), (0,), (0,), (1,))
 BITS = ((1, 0, 1), (0, 0, 1), (0, 1, 0))
 
 
@@ -213,11 +215,12 @@ def test_typed_numbers_are_exact_and_floats_stay_floats(read):
     assert read(npy([[1, 2, 3], [0, 1, 0]])).rows == ((1, 2, 3), (0, 1, 0))
 
 
-@pytest.mark.parametrize("remembered", [3, 1000])
+@pytest.mark.parametrize("on_trial", [3, 1000])
 @pytest.mark.parametrize("extra", [["7"], ["1e999", "2e999"], ["-1e999", "1e-999"], ["5e-1", "+.50", "1/02"]])
-def test_a_class_from_a_file_equals_one_from_rows(read, extra, remembered, monkeypatch):
+def test_a_class_from_a_file_equals_one_from_rows(read, extra, on_trial, monkeypatch):
     """Some of these values differ, and round to one float."""
-    monkeypatch.setattr(tables, "_SPELLINGS_REMEMBERED", remembered)
+    monkeypatch.setattr(tables, "_SPELLINGS_ON_TRIAL", on_trial)
+    monkeypatch.setattr(tables, "_MOSTLY_NEW", 0)
     spellings = ["1/3", "0.3333333333333333", "0.33333333333333333", "2/6", "0.5", "1/2", "-0.0", "0", *extra]
     rng = random.Random(0)
     cells = [rng.choices(spellings, k=2) for _ in range(60)]
@@ -241,9 +244,9 @@ def test_a_class_from_a_file_equals_one_from_rows(read, extra, remembered, monke
         ("a,id\n1,7\n0,3", "--drop 'id'", {"drop": "id"}, ((1,), (0,))),
         ("0,5\n1,25\n-2,5", "line 1: '0,5' may be one decimal", {"delimiter": ";"}, ((0.5,), (1.25,), (-2.5,))),
         ("score\n0,5\n1,5", "line 2.*one decimal or two", {"delimiter": ","}, ((0, 5), (1, 5))),
-        ("who,no,a,b,c\nf,1,1,0,1\ng,2,0,0,1\nh,3,0,1,0", "'no' may hold ids.*--drop 'no'", {"drop": "no"}, BITS),
-        ("1,0,1,907\n0,0,1,14\n0,1,0,55", "column 3 may hold ids", {"drop": 3, "header": False}, BITS),
-        ("a,b\n0,1\n1,2\n0,3", "'b' may hold ids.*--no-names", {"names": False}, ((0, 1), (1, 2), (0, 3))),
+        ("who,no,a\nf,1,1\ng,2,0\nh,3,0\ni,4,1", "'no' may hold ids.*--drop 'no'", {"drop": "no"}, COLUMN),
+        ("1;907\n0;14\n0;55\n1;6", "column 1 may hold ids", {"drop": 1, "header": False}, COLUMN),
+        ("a,b\n0,1\n1,2\n0,3\n0,4", "'b' may hold ids.*--no-names", {"names": False}, ((0, 1), (1, 2), (0, 3), (0, 4))),
         (f"{10**18},1,0,1\n{10**18 + 1},0,0,1\n{10**18 + 2},0,1,0", "--names", {"names": True, "header": False}, BITS),
         ("f,1,0\nf,0,0", "line 1, column 0.*--names", {"names": True}, ((1, 0), (0, 0))),
     ],
@@ -350,10 +353,11 @@ def test_two_columns_that_are_no_decimals(read, text):
 
 def test_the_quick_reading_of_a_cell_agrees_with_the_exact_one(monkeypatch):
     rng = random.Random(0)
-    cells = ["".join(rng.choices("0011237.,/eE+- ", k=rng.randint(0, 7))) for _ in range(20_000)]
-    kinds, floats = cell_module.rough_meanings(cells)
+    cells = ["".join(rng.choices("0011237.,/eE+- \n\r#", k=rng.randint(0, 7))) for _ in range(20_000)]
+    texts = spelling_module.Texts(bytearray(b"\n" + spelling_module.packed(cells)))
+    kinds, floats = texts.kinds, texts.floats
     quick = list(map(cell_module.meaning, cells))
-    monkeypatch.setattr(cell_module, "_DECIMAL", re.compile("(?!)"))
+    monkeypatch.setattr(cell_module, "DECIMAL", re.compile("(?!)"))
     plain = list(map(cell_module.meaning, cells))
     assert quick == plain and kinds.tolist() == [kind for kind, _ in plain]
     np.testing.assert_array_equal(floats, [np.nan if value is None else nearest_float(value) for _, value in plain])
@@ -362,7 +366,16 @@ def test_the_quick_reading_of_a_cell_agrees_with_the_exact_one(monkeypatch):
 def test_exact_values_wait_until_they_are_used(tmp_path, monkeypatch):
     table, asked = np.random.default_rng(0).uniform(size=(40, 50)), []
     np.savetxt(tmp_path / "scores.txt", table)
-    monkeypatch.setattr(numerals, "meaning", lambda cell: asked.append(cell) or cell_module.meaning(cell))
+    monkeypatch.setattr(spelling_module, "meaning", lambda cell: asked.append(cell) or cell_module.meaning(cell))
     F = read_class(tmp_path / "scores.txt")
     assert str(F) == "40 functions, 40 distinct, on 50 points"
     assert F.at(7) == tuple(Fraction(f"{value:.18e}") for value in table[:, 7]) and 40 <= len(asked) < 60
+
+
+def test_gaps_and_margins_where_cells_are_not_merged(read, monkeypatch):
+    text = "Scores\n,who,a,b,\n,f,0.5,,\n,g,0.25,0.5,\n\n,h,NA,1/2,"
+    merged = read(text, missing=Fraction(1, 4))
+    monkeypatch.setattr(tables, "_SPELLINGS_ON_TRIAL", 0)
+    monkeypatch.setattr(tables, "_MOSTLY_NEW", 0)
+    F = read(text, missing=Fraction(1, 4))
+    assert (F, F.names, F.values, len(F.distinct())) == (merged, ("f", "g", "h"), (0.25, 0.5), 2)

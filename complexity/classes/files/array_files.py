@@ -5,7 +5,7 @@ import tokenize
 
 import numpy as np
 
-from complexity.classes.files.cells import Kind
+from complexity.classes.files.spellings import Floats
 from complexity.classes.files.tables import Table, check_extent, table_of
 
 
@@ -23,7 +23,5 @@ def array_table(content: bytes, file: str) -> Table:
     if array.dtype.kind == "U":
         return table_of(enumerate(array.tolist(), 1), file).noting("an array of text")
     numbers, codes = np.unique(array.astype(float) if array.dtype.kind == "f" else array, return_inverse=True)
-    floats = numbers.astype(float)
-    kinds = np.select([np.isnan(floats), np.isinf(floats)], [Kind.MISSING, Kind.TEXT], Kind.NUMBER).astype(np.uint8)
     codes = codes.reshape(array.shape).astype(np.min_scalar_type(len(numbers)))
-    return Table(codes, np.arange(1, len(array) + 1), numbers, kinds, floats, (f"an array of {array.dtype.name}",), "")
+    return Table(codes, np.arange(1, len(array) + 1), Floats(numbers), (f"an array of {array.dtype.name}",), "")

@@ -1,24 +1,17 @@
 """What the text of one cell of a table means."""
 
 import enum
-import itertools
-import math
 import re
-from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
 
-import numpy as np
-
-from complexity.common.numbers import Number, divide, nearest_float, parse_number
+from complexity.common.numbers import Number, divide, parse_number
 
 WORDS = {"y": 1, "n": -1, "yes": 1, "no": -1, "true": 1, "false": -1}
 MISSING_MARKS = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
 
 _QUOTES = ("''", '""', "‘’", "“”")
-# A table of measurements has millions of different cells, and all are of one of these two forms.
-_DECIMAL = re.compile(r"[+-]?+(?:0|[1-9][0-9]{0,99}+)(?:[.,][0-9]{1,99}+)?+(?:[eE][+-]?+[0-9][0-9]?+)?+ *+")
-_RATIO = re.compile(r"(-?[0-9]{1,99})/([1-9][0-9]{0,99})")
+# A table of measurements has millions of different cells, and all are of this form.
+DECIMAL = re.compile(r"[+-]?+(?:0|[1-9][0-9]{0,39}+)(?:[.,][0-9]{1,60}+)?+(?:[eE][+-]?+[0-9][0-9]?+)?+ *+")
 # 1,234.5 or 1.234,5 or 1 234,5: with both marks present, neither is in doubt.
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}([,.\xa0\u202f])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 # 007 is a name, and 0110 is four bits.
@@ -43,7 +36,7 @@ def cleaned(cell: str) -> str:
 
 
 def meaning(cell: str) -> tuple[Kind, Number | None]:
-    if _DECIMAL.fullmatch(cell):
+    if DECIMAL.fullmatch(cell):
         return Kind.NUMBER, divide(*Decimal(cell.replace(",", ".")).as_integer_ratio())
     text = cleaned(cell).lower()
     if text in WORDS:
@@ -54,21 +47,6 @@ def meaning(cell: str) -> tuple[Kind, Number | None]:
         text = text.replace(grouped[1], "")
     number = None if _PADDED.fullmatch(text) else parse_number(text.replace(",", ".").replace("–", "-"))
     return (Kind.TEXT, None) if number is None else (Kind.NUMBER, number)
-
-
-def rough_meanings(cells: Sequence[str]) -> tuple[Any, Any]:
-    """Each cell's kind, and the float nearest to its value, or NaN. The usual forms need no exact value."""
-    is_decimal = np.fromiter(map(bool, map(_DECIMAL.fullmatch, cells)), bool, len(cells))
-    kinds, floats = np.full(len(cells), Kind.NUMBER, np.uint8), np.empty(len(cells))
-    decimals = itertools.compress(cells, is_decimal.tobytes())
-    floats[is_decimal] = np.fromiter((float(cell.replace(",", ".")) for cell in decimals), float)
-    for place in np.flatnonzero(~is_decimal).tolist():
-        if ratio := _RATIO.fullmatch(cells[place]):
-            floats[place] = int(ratio[1]) / int(ratio[2])
-        else:
-            kinds[place], value = meaning(cells[place])
-            floats[place] = math.nan if value is None else nearest_float(value)
-    return kinds, floats
 
 
 def kind_of(cell: str) -> Kind:

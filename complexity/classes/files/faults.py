@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from complexity.classes.files.cells import VALUE_KINDS, Kind, cleaned
+from complexity.classes.files.spellings import Texts
 from complexity.classes.files.tables import Table
 from complexity.common.wording import brief, printable
 
@@ -26,19 +27,21 @@ def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing
         row, column = np.unravel_index(faults.argmax(), faults.shape)
         title, code = titles[column], table.codes[row, column]
         name = f'"{printable(title)}"' if isinstance(title, str) else title
-        problem = _problem(cleaned(str(table.spellings[code])), Kind(table.kinds[code]), first_kind, title, not column)
+        problem = _problem(cleaned(table.spellings[code]), Kind(table.kinds[code]), first_kind, title, not column)
         raise ValueError(f"{file}, line {table.lines[row]}, column {name}: {problem}")
 
 
 def _with_doubtful_marks(table: Table) -> list[int]:
     """The codes of numbers such as 1,250, unless other cells or the format show that the mark is the decimal one."""
+    if not isinstance(spellings := table.spellings, Texts):
+        return []
     used = table.used(table.codes)
     numbers = used[table.kinds[used] == Kind.NUMBER]
-    texts = table.spellings[numbers]
-    if not table.decimal_mark or not (table.decimal_mark == "," or any("," in text for text in texts)):
+    commas = spellings.last_places(",")[numbers]
+    if table.decimal_mark == "." and not commas.any():
         return []
-    last_marks = np.fromiter((text.rfind(",") - text.rfind(".") for text in texts), np.int32)
-    ending_in = {",": numbers[last_marks > 0], ".": numbers[last_marks < 0]}
+    dots = spellings.last_places(".")[numbers]
+    ending_in = {",": numbers[commas > dots], ".": numbers[dots > commas]}
 
     def is_grouped(code: int) -> bool:
         return bool(_GROUPED.fullmatch(cleaned(table.spellings[code])))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from complexity.classes.files.cells import VALUE_KINDS, Kind
+from complexity.classes.files.numerals import Numerals
 from complexity.classes.files.tables import Table
 from complexity.common.wording import brief
 
@@ -55,9 +56,12 @@ def has_names(table: Table, where: str, title: str | None) -> bool:
 
 def column_of_ids(table: Table) -> int | None:
     """A column anywhere that is unlike the rest. Only the one with the largest value can be."""
+    # In three rows, 0, 1, 2 are more likely labels than a count.
+    if len(table) < 4 or table.width < 2:
+        return None
     highest = np.fmax.reduce(table.floats[table.codes], axis=0, initial=-np.inf)
     column = int(highest.argmax())
-    is_alone = table.width > 1 and (highest == highest[column]).sum() == 1
+    is_alone = (highest == highest[column]).sum() == 1
     is_odd = is_alone and _is_unlike(table, table.codes[:, column], np.delete(table.codes, column, axis=1))
     return column if is_odd else None
 
@@ -71,12 +75,16 @@ def _is_unlike(table: Table, margin: Any, body: Any) -> bool:
     margin = _among(table, margin, VALUE_KINDS)
     if not len(margin) or len(table.used(margin)) < len(margin):
         return False
-    edge, inside = _meanings(table, margin), _meanings(table, _among(table, table.used(body), VALUE_KINDS))
+    edge, used = _meanings(table, margin), table.used(body)
     numbers = edge[edge.imag == 0].real
+    are_whole = len(numbers) > 2 and bool((numbers == numbers.round()).all())
+    # Two values have only so many spellings, and a table with more is costly to look through.
+    if not are_whole and len(used) > 1000:
+        return False
+    inside = _meanings(table, _among(table, used, VALUE_KINDS))
     # Long ids can differ and still round to one float.
     if not len(inside) or (len(np.unique(edge)) < len(edge) and abs(edge).max() < 2**53):
         return False
-    are_whole = len(numbers) > 2 and bool((numbers == numbers.round()).all())
     if are_whole and not ((inside.real.min() <= numbers) & (numbers <= inside.real.max())).any():
         return True
     is_count = are_whole and bool((numbers[1:] == numbers[:-1] + 1).all())
@@ -93,7 +101,8 @@ def _is_scale(table: Table, margin: Any) -> bool:
     floats = table.floats[numbers]
     if len(numbers) < 4 or (floats[1:] <= floats[:-1]).any():
         return False
-    return len(numbers) > 5 or len({b - a for a, b in itertools.pairwise(table.values(numbers))}) == 1
+    exact = Numerals(table.spellings, numbers, None)
+    return len(exact) > 5 or len({b - a for a, b in itertools.pairwise(exact)}) == 1
 
 
 def _among(table: Table, codes: Any, kinds: Sequence[Kind]) -> Any:

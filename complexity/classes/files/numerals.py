@@ -1,4 +1,4 @@
-"""A table's values in rising order. An exact value costs ten times as much as a float, so it waits until it is used."""
+"""A table's values in rising order. An exact value costs far more than a float, so it waits until it is used."""
 
 import itertools
 from collections.abc import Sequence
@@ -6,45 +6,52 @@ from typing import Any
 
 import numpy as np
 
-from complexity.classes.files.cells import meaning
-from complexity.common.numbers import Number, as_number
+from complexity.classes.files.spellings import Spellings
+from complexity.common.numbers import Number, nearest_float
+
+_FEW = 1000
 
 
 class Numerals(Sequence[Number]):
-    """The values of an array of spellings, each of which is a cell's text or a number."""
+    """The values of some codes, with `fill` for one that has none."""
 
-    def __init__(self, spellings: Any) -> None:
-        self._spellings = spellings
+    def __init__(self, spellings: Spellings, codes: Any, fill: Number | None) -> None:
+        self._spellings, self._codes, self._fill = spellings, codes, fill
 
     def __len__(self) -> int:
-        return len(self._spellings)
+        return len(self._codes)
 
     def __getitem__(self, place: Any) -> Any:
-        return value_of(self._spellings[place])
+        value = self._spellings.value(self._codes[place])
+        return self._fill if value is None else value
 
 
-def value_of(spelling: Any) -> Any:
-    return meaning(spelling)[1] if isinstance(spelling, str) else as_number(spelling, "A value")
-
-
-def ranked(spellings: Any, floats: Any) -> tuple[Numerals, Any]:
-    """The different values in rising order, and each spelling's place among them.
-
-    Rounding keeps order, so only different spellings with the same nearest float need their exact values.
-    """
+def ranked(spellings: Spellings, codes: Any, fill: Number | None) -> tuple[Sequence[Number], Any]:
+    """The different values of these codes in rising order, and for each code its value's place among them."""
+    floats = spellings.floats[codes]
+    floats[np.isnan(floats)] = np.nan if fill is None else nearest_float(fill)
     order = np.argsort(floats)
-    rising = floats[order]
-    is_new = np.ones(len(order), bool)
-    is_new[1:] = rising[1:] != rising[:-1]
-    tied = np.flatnonzero(~is_new)
-    doubtful = tied[spellings[order[tied]] != spellings[order[tied - 1]]]
-    shared = np.unique(rising[doubtful])
-    for start, end in zip(*(rising.searchsorted(shared, side).tolist() for side in ("left", "right")), strict=True):
-        exact = {spelling: value_of(spelling) for spelling in set(spellings[order[start:end]])}
-        if len(set(exact.values())) > 1:
-            order[start:end] = sorted(order[start:end], key=lambda code: exact[spellings[code]])
-            values = [exact[spelling] for spelling in spellings[order[start:end]]]
-            is_new[start + 1 : end] = [a != b for a, b in itertools.pairwise(values)]
-    ranks = np.empty(len(order), np.min_scalar_type(is_new.sum()))
-    ranks[order] = np.cumsum(is_new) - 1
-    return Numerals(spellings[order[is_new]]), ranks
+    codes, floats = codes[order], floats[order]
+    is_new, is_sharp = np.ones(len(codes), bool), spellings.is_sharp[codes]
+    is_new[1:] = floats[1:] != floats[:-1]
+    # Rounding keeps order, so only values that round alike can need comparing exactly.
+    shared = np.unique(floats[1:][~(is_new[1:] | (is_sharp[1:] & is_sharp[:-1]))])
+    for start, end in zip(*(floats.searchsorted(shared, side).tolist() for side in ("left", "right")), strict=True):
+        codes[start:end], is_new[start + 1 : end] = _sorted_exactly(spellings, codes[start:end].tolist(), fill)
+    ranks = np.zeros(len(spellings.kinds), np.min_scalar_type(is_new.sum()))
+    ranks[codes] = np.cumsum(is_new, dtype=ranks.dtype) - 1
+    values = Numerals(spellings, codes[is_new], fill)
+    # A few values must not keep a whole file's text alive.
+    return tuple(values) if len(values) <= _FEW else values, ranks
+
+
+def _sorted_exactly(spellings: Spellings, codes: list[int], fill: Number | None) -> tuple[list[int], Any]:
+    """With whether each has a larger value than the one before."""
+    examples = {spellings[code]: code for code in codes}
+    if len(examples) == 1:
+        return codes, False
+    exact = dict(zip(examples, Numerals(spellings, list(examples.values()), fill), strict=True))
+    if len(set(exact.values())) == 1:
+        return codes, False
+    codes = sorted(codes, key=lambda code: exact[spellings[code]])
+    return codes, [exact[spellings[a]] != exact[spellings[b]] for a, b in itertools.pairwise(codes)]

@@ -13,7 +13,7 @@ from complexity.classes.files.numerals import ranked
 from complexity.classes.files.sources import name_of, table_at
 from complexity.classes.files.tables import Table
 from complexity.classes.function_class import FunctionClass, from_codes
-from complexity.common.numbers import Number, as_number, nearest_float
+from complexity.common.numbers import Number, as_number
 from complexity.common.wording import brief, count_of
 from complexity.common.writing import show, show_numbers
 
@@ -81,7 +81,8 @@ def read_with_notes(
     if row_names:
         _check_last_row(table, row_names[-1], file)
         table = table.noting("names in the first column").columns(slice(1, None))
-    codes, values = _coded_values(table, fill, signs, file)
+    values, ranks = ranked(table.spellings, table.used(table.codes), fill)
+    codes, values = ranks[table.codes], _as_signs(values, file) if signs else values
     parts = (codes.T, values, row_names, column_names) if transpose else (codes, values, column_names, row_names)
     try:
         F = from_codes(*parts)
@@ -134,7 +135,7 @@ def _starts_with_names(table: Table, titles: Sequence[Any], file: str) -> bool:
     doubts = {title: "may hold names or values" for title in titles[1:] if str(title).lower() in ID_TITLES}
     if titles and str(titles[-1]).lower() in SUMMARY_NAMES:
         doubts[titles[-1]] = "may add up the others"
-    if titles and (column := column_of_ids(table.columns(slice(names, None)))) is not None:
+    if (column := column_of_ids(table.columns(slice(names, None)))) is not None:
         doubts.setdefault(titles[names + column], "may hold ids or values")
     for title, doubt in doubts.items():
         raise ValueError(
@@ -168,19 +169,6 @@ def _check_last_row(table: Table, name: str, file: str) -> None:
             f"{file}, line {table.lines[-1]}: the row {brief(name)} may add up the others. "
             "Remove it, or rename it if it is a function."
         )
-
-
-def _coded_values(table: Table, fill: Number | None, signs: bool, file: str) -> tuple[Any, Sequence[Number]]:
-    """Each cell's index among the table's own values, which rise."""
-    used = table.used(table.codes)
-    spellings, floats = table.spellings[used], table.floats[used]
-    if fill is not None and (is_gap := table.kinds[used] == Kind.MISSING).any():
-        spellings = spellings.astype(object)
-        spellings[is_gap], floats[is_gap] = fill, nearest_float(fill)
-    values, ranks = ranked(spellings, floats)
-    indices = np.zeros(len(table.kinds), ranks.dtype)
-    indices[used] = ranks
-    return indices[table.codes], _as_signs(values, file) if signs else values
 
 
 def _as_signs(values: Sequence[Number], file: str) -> Sequence[Number]:

@@ -11,16 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from complexity.classes.files.cells import VALUE_KINDS, Kind, cleaned, is_prose, rough_meanings
-from complexity.classes.files.numerals import value_of
+from complexity.classes.files.cells import VALUE_KINDS, Kind, cleaned, is_prose
+from complexity.classes.files.spellings import Spellings, Texts, packed
 from complexity.classes.rows import MAX_CELLS
-from complexity.common.numbers import Number
 from complexity.common.wording import brief, count_of
 
 MAX_LINES = 2_000_000
 MAX_TITLES = 100
-# A larger dict outgrows the processor's cache, and where cells seldom recur it saves nothing.
-_SPELLINGS_REMEMBERED = 100_000
+_SPELLINGS_ON_TRIAL, _MOSTLY_NEW = 200_000, 0.9
 
 Line = tuple[int, Sequence[str]]
 
@@ -28,15 +26,20 @@ Line = tuple[int, Sequence[str]]
 @dataclasses.dataclass(frozen=True)
 class Table:
     codes: Any
-    """For each cell, an index into the arrays `spellings`, `kinds` and `floats`. A spelling may occur twice there."""
+    """For each cell, an index into `spellings`."""
     lines: Any
-    spellings: Any
-    kinds: Any
-    floats: Any
-    """The one nearest to the value, or NaN."""
+    spellings: Spellings
     notes: tuple[str, ...] = ()
     decimal_mark: str = "."
     """The one that the format suggests, or "" for an array, which holds numbers and no text."""
+
+    @property
+    def kinds(self) -> Any:
+        return self.spellings.kinds
+
+    @property
+    def floats(self) -> Any:
+        return self.spellings.floats
 
     @property
     def width(self) -> int:
@@ -55,10 +58,7 @@ class Table:
         return dataclasses.replace(self, notes=(*self.notes, *notes))
 
     def texts(self, codes: Any) -> list[str]:
-        return [cleaned(str(spelling)) for spelling in self.spellings[codes].tolist()]
-
-    def values(self, codes: Any) -> list[Number]:
-        return list(map(value_of, self.spellings[codes]))
+        return [cleaned(self.spellings[code]) for code in codes.tolist()]
 
     def are_names(self, codes: Any) -> bool:
         """Whether no cell is a value, or digits such as 0110 that may be an id or bits."""
@@ -111,33 +111,35 @@ def without_titles(table: Table, count: int) -> Table:
 
 def _coded(lines: Iterable[Line], file: str) -> tuple[Table, Any]:
     """The lines that are not blank, padded to one length with code 0, and their own lengths."""
-    spellings, next_code = [""], itertools.count(1).__next__
-    code_of: dict[str, int] = collections.defaultdict(next_code, {"": 0})
+    code_of: dict[str, int] = collections.defaultdict(itertools.count(1).__next__, {"": 0})
     cells, numbers, lengths, width = array.array("I"), array.array("I"), array.array("I"), 0
+    text = bytearray()
     for number, line in lines:
         if any(map(str.strip, line)):
             numbers.append(number)
             lengths.append(len(line))
             width = max(width, len(line))
             check_extent(number, len(numbers) * width, file)
-            cells.extend(map(code_of.__getitem__, line))
-            if len(code_of) > _SPELLINGS_REMEMBERED:
-                spellings += itertools.islice(code_of, 1, None)
-                code_of = collections.defaultdict(next_code, {"": 0})
+            # Looking a cell up costs as much as reading it, so that ends once it is clear that cells seldom recur.
+            if len(code_of) > max(_SPELLINGS_ON_TRIAL, _MOSTLY_NEW * len(cells)):
+                text += packed(line)
+            else:
+                cells.extend(map(code_of.__getitem__, line))
     if not numbers:
         raise ValueError(f"{file} is empty: a class needs at least one function.")
-    spellings += itertools.islice(code_of, 1, None)
-    codes = np.zeros((len(numbers), width), np.min_scalar_type(len(spellings)))
-    codes[np.arange(width) < np.array(lengths)[:, None]] = np.frombuffer(cells, np.uintc)
-    table = Table(codes, np.array(numbers), np.array(spellings, object), *rough_meanings(spellings))
-    return table, np.array(lengths, int)
+    text[:0] = b"\n" + packed(list(code_of))
+    spellings = Texts(text)
+    unmerged = np.arange(len(code_of), len(spellings.kinds), dtype=np.uintc)
+    codes = np.zeros((len(numbers), width), np.min_scalar_type(len(spellings.kinds)))
+    codes[np.arange(width) < np.array(lengths)[:, None]] = np.append(np.frombuffer(cells, np.uintc), unmerged)
+    return Table(codes, np.array(numbers), spellings), np.array(lengths, int)
 
 
 def _count_titles(table: Table, lengths: Any, reaches: Any) -> int:
     """A title is words that do not span the table. A line that could be a function cut short is never one."""
     body = slice(len(table) // 2, None)
     reach, length = reaches[body].max(), lengths[body].max()
-    margin = np.flatnonzero(table.codes[-1])[0]
+    margin = next(j for j, code in enumerate(table.codes[-1]) if table.spellings[code])
     has_names = table.kinds[table.codes[-1, margin]] == Kind.TEXT
     for row, codes in enumerate(table.codes[: min(len(table) - 1, MAX_TITLES)]):
         spans = lengths[row] >= reach and reach < 2 * reaches[row] <= 2 * length

@@ -1,0 +1,100 @@
+"""What the codes of a table stand for. Millions of cells cost no Python object each, and no exact value yet."""
+
+import math
+import re
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from complexity.classes.files.cells import DECIMAL, Kind, meaning
+from complexity.common.numbers import Number, as_number, nearest_float
+
+_NO_DECIMAL = re.compile(rf"\n(?!{DECIMAL.pattern}\n).*+(?=\n)".encode())
+_RATIO = re.compile(r"(-?[0-9]{1,99})/([1-9][0-9]{0,99})")
+_CELLS_AT_ONCE = 20_000
+
+
+class Spellings(ABC):
+    """Each array has an entry for each code. Two codes may be spelled alike."""
+
+    kinds: Any
+    floats: Any
+    """The one nearest to the value, or NaN."""
+    is_sharp: Any
+    """Two such values are equal if their floats are."""
+
+    @abstractmethod
+    def __getitem__(self, code: int) -> str: ...
+
+    @abstractmethod
+    def value(self, code: int) -> Number | None: ...
+
+
+class Floats(Spellings):
+    """The different numbers of an array."""
+
+    def __init__(self, numbers: Any) -> None:
+        self._numbers, self.floats = numbers, numbers.astype(float, copy=False)
+        odd = [np.isnan(self.floats), np.isinf(self.floats)]
+        self.kinds = np.select(odd, [np.uint8(Kind.MISSING), np.uint8(Kind.TEXT)], np.uint8(Kind.NUMBER))
+        self.is_sharp = abs(self.floats) < 2**53
+
+    def __getitem__(self, code: int) -> str:
+        return str(self._numbers[code])
+
+    def value(self, code: int) -> Number | None:
+        return as_number(self._numbers[code], "A value") if self.kinds[code] == Kind.NUMBER else None
+
+
+class Texts(Spellings):
+    """Cells as `packed` gives them, after a first line break."""
+
+    def __init__(self, text: bytearray) -> None:
+        self._text = text
+        self._breaks = self._places_of("\n")
+        count = len(self._breaks) - 1
+        self.floats = np.concatenate([self._decimals(first) for first in range(0, count, _CELLS_AT_ONCE)])
+        self.kinds = np.full(count, Kind.NUMBER, np.uint8)
+        self.is_sharp = ~np.isnan(self.floats) & (np.diff(self._breaks) - 1 <= sys.float_info.dig)
+        for code in np.flatnonzero(np.isnan(self.floats)).tolist():
+            self.kinds[code], self.floats[code] = _rough_meaning(self[code])
+
+    def __getitem__(self, code: int) -> str:
+        cell = self._text[self._breaks[code] + 1 : self._breaks[code + 1]]
+        return cell.decode(errors="surrogatepass").replace("\r", "\n")
+
+    def value(self, code: int) -> Number | None:
+        return meaning(self[code])[1]
+
+    def last_places(self, mark: str) -> Any:
+        """For each code, a number that grows with where the mark last occurs in it, or 0 if it does not."""
+        places, last = self._places_of(mark), np.zeros(len(self.kinds), int)
+        np.maximum.at(last, self._breaks.searchsorted(places) - 1, places)
+        return last
+
+    def _places_of(self, mark: str) -> Any:
+        return np.flatnonzero(np.frombuffer(self._text, np.uint8) == ord(mark))
+
+    def _decimals(self, first: int) -> Any:
+        """NaN for any other cell."""
+        breaks = self._breaks[first : first + _CELLS_AT_ONCE + 1]
+        lines = _NO_DECIMAL.sub(b"\nnan", self._text[breaks[0] : breaks[-1] + 1])
+        return np.loadtxt([lines.replace(b",", b".").replace(b"\n", b" ").decode()], ndmin=1)
+
+
+def packed(cells: Sequence[str]) -> bytes:
+    """One cell to a line."""
+    text = "\n".join(cells)
+    if text.count("\n") >= len(cells):
+        text = "\n".join(cell.replace("\n", "\r") for cell in cells)
+    return f"{text}\n".encode(errors="surrogatepass")
+
+
+def _rough_meaning(cell: str) -> tuple[Kind, float]:
+    if ratio := _RATIO.fullmatch(cell):
+        return Kind.NUMBER, int(ratio[1]) / int(ratio[2])
+    kind, value = meaning(cell)
+    return kind, math.nan if value is None else nearest_float(value)
