@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from adversary import players
-from adversary.pictures import transcript_view
 from adversary.protocol import Adversary
 from complexity.classes.function_class import Point
 from complexity.common.numbers import Number, simplify
@@ -16,6 +15,7 @@ from complexity.common.writing import show
 from complexity.games.game import STOP, Game, as_game
 from complexity.games.losses.scoring import Outcome, Prediction
 from complexity.phi.forms import REGRET
+from complexity.pictures.views import rounds_view, view
 from learners import Learner
 
 
@@ -49,7 +49,9 @@ class Transcript:
     def __repr__(self) -> str:
         return f"<Transcript of {self}>"
 
-    _repr_html_ = transcript_view
+    def _repr_html_(self) -> str:
+        columns = {"x": self.xs, "prediction": self.predictions, "y": self.ys, "loss": self.losses}
+        return view(str(self), rounds_view(columns))
 
 
 def play(game: Game, learner: Learner, adversary: Adversary) -> Transcript:

@@ -6,8 +6,8 @@ from typing import Any
 from complexity.budget import Budget, Meter
 from complexity.common.arguments import as_nonnegative
 from complexity.common.numbers import Number
-from complexity.games.game import Game, as_game
-from complexity.phi.forms import REGRET, as_form
+from complexity.games.game import Game
+from complexity.phi.forms import REGRET
 from complexity.results import Progress, Result
 from complexity.solutions import Solution, Verdict
 from complexity.solver.problem import Problem
@@ -29,7 +29,7 @@ def check_achievable(
 ) -> Verdict:
     """Whether some learner's total loss never exceeds Φ: at the end, or with `anytime` after every round."""
     tolerance, width = as_nonnegative(tolerance, "tolerance"), as_nonnegative(width, "width")
-    problem = Problem(as_game(game), as_form(phi).fold(game), randomized, anytime)
+    problem = Problem.of(game, phi, randomized=randomized, anytime=anytime)
     report = (lambda s: progress(Result("The slack", s.lower, s.upper, rounded=s.rounded))) if progress else None
     return Verdict(problem, phi, solve(problem, Meter(budget), width, report), tolerance, width)
 
@@ -44,7 +44,7 @@ def minimax_regret(
 ) -> Solution:
     """The least C for which the best row's loss plus C is achievable."""
     title, width = "Minimax regret", as_nonnegative(width, "width")
-    problem = Problem(as_game(game), REGRET.fold(game), randomized)
+    problem = Problem.of(game, REGRET, randomized=randomized)
     solved = solve(problem, Meter(budget), width, reporting_excess(title, progress))
     return Solution(title, game, REGRET, solved, width=width)
 

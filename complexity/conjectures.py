@@ -114,11 +114,14 @@ def first_failure(
     anytime: bool = False,
     tolerance: Number = TOLERANCE,
     budget: Budget | None = None,
+    progress: Progress | None = None,
 ) -> int | None:
     """The least n in 1..max_n at which phi_of(n) is unachievable in game_of(n), or None."""
     game_of, phi_of, meter = as_function(game_of, "game_of"), as_function(phi_of, "phi_of"), Meter(budget)
     for n in range(1, as_count(max_n, "max_n") + 1):
         game, phi = called(game_of, "game_of", n), called(phi_of, "phi_of", n)
+        if progress:
+            progress(Result("The first failure", n, math.inf, is_count=True))
         try:
             meter.check()
             if not check_achievable(

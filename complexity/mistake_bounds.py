@@ -15,7 +15,6 @@ from complexity.dimensions.bitsets import Bitsets, floor_lg
 from complexity.dimensions.halving import checked_tie, ever_worse_sequences
 from complexity.dimensions.shattered_sets import ever_larger_sets
 from complexity.games.mistake import mistake_game
-from complexity.phi.folds import ConstantFold
 from complexity.results import Progress, Result
 from complexity.solutions import Solution
 from complexity.solver.problem import Problem
@@ -133,7 +132,7 @@ def _least_mistakes(
     progress: Progress | None,
 ) -> Solution:
     game = mistake_game(H, n, errors=errors)
-    solved = solve(Problem(game, ConstantFold(0), randomized), Meter(budget), 0, reporting_excess(title, progress))
+    solved = solve(Problem.of(game, 0, randomized=randomized), Meter(budget), 0, reporting_excess(title, progress))
     if solved.lower != solved.upper:
         # Following any function that may still be the target costs it one of its errors + 1 lives with each mistake.
         most = (game.loss_cap * len(H.distinct_indices)) - 1

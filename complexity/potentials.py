@@ -1,7 +1,6 @@
 """Tests a potential, a claimed lower bound on the game's value, in every state that play can reach."""
 
 import contextlib
-import functools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -9,61 +8,17 @@ from typing import Any
 from complexity.achievability import TOLERANCE
 from complexity.budget import EXHAUSTED, Budget, Meter, Undecided
 from complexity.classes.function_class import Point
-from complexity.common.arguments import as_function, as_nonnegative
-from complexity.common.numbers import Number, as_number, is_rounded, modulus
-from complexity.common.shared import Shared
-from complexity.common.wording import brief, count_of, describe_error
+from complexity.common.arguments import as_nonnegative
+from complexity.common.numbers import Number, is_rounded, modulus
+from complexity.common.wording import brief, count_of
 from complexity.common.writing import show, show_numbers, show_with_decimal
 from complexity.games.game import Game, as_game
 from complexity.games.losses.scoring import Outcome
-from complexity.phi.forms import Form, of_losses
-from complexity.phi.loss_folds import LossesFold
 from complexity.results import Result
-from complexity.solver.problem import Problem, State
+from complexity.solver.potential import Potential
+from complexity.solver.problem import State
 from complexity.solver.reachable import Reachable
 from complexity.solver.size import check_moves, check_rounds
-
-_CACHED_CELLS = 2_000_000
-
-
-class Potential(Shared):
-    """A user's potential(losses, t), read on the states of a game."""
-
-    def __init__(self, game: Game, potential: Callable[[Any, int], Any], randomized: bool) -> None:
-        as_function(potential, "potential", of="(losses, t)")
-        if as_game(game).row_count is None:
-            raise ValueError("A potential reads the losses of a class, and the game has only points. Give it a class.")
-        if game.n is None:
-            raise ValueError("A potential reads the round, so give the game a number of rounds n.")
-        self._potential, self._fold = potential, LossesFold(game, potential, with_round=True)
-        self._cached = functools.lru_cache(_CACHED_CELLS // len(self._fold.start))(self._of_totals)
-        self.problem = Problem(game, self._fold, randomized)
-        self.initial = self.at(self.problem.start)
-        if self.initial == math.inf:
-            raise ValueError("The potential must be finite at the start, where it is inf.")
-
-    def losses(self, state: State) -> tuple[Number, ...]:
-        return tuple(map(self._fold.as_loss, state[1]))
-
-    def at(self, state: State) -> Number:
-        return self._cached(state[1], self.problem.game.round(state[0]))
-
-    def values_after(self, state: State, x: Point) -> dict[Outcome, Number]:
-        return {y: self.at(self.problem.step(state, x, y)) for y in self.problem.game.outcomes(state[0], x)}
-
-    def bound(self) -> Form:
-        return of_losses(lambda losses, t: self._of_losses(losses, t) - self.initial, with_round=True)
-
-    def _of_totals(self, totals: tuple[Any, ...], t: int) -> Number:
-        return self._of_losses(self.losses((None, totals)), t)
-
-    def _of_losses(self, losses: tuple[Number, ...], t: int) -> Number:
-        try:
-            return as_number(self._potential(losses, t), "Its value", allow_inf=True)
-        except Exception as error:
-            raise ValueError(
-                f"The potential failed on the losses {brief(losses)} at t = {t}. {describe_error(error)}"
-            ) from error
 
 
 class PotentialCheck(Result):
@@ -105,15 +60,15 @@ def check_potential(
     tolerance, meter = as_nonnegative(tolerance, "tolerance"), Meter(budget)
     check_rounds(as_game(game))
     check_moves(game)
-    sweep = _Sweep(Potential(game, potential, randomized), tolerance, meter)
+    inspection = _Inspection(Potential(game, potential, randomized, meter), tolerance, meter)
     with contextlib.suppress(*EXHAUSTED):
-        return sweep.run()
+        return inspection.run()
     return PotentialCheck(
-        "undecided", f"the budget ran out, with no violation in the first {count_of(sweep.t, 'round')}"
+        "undecided", f"the budget ran out, with no violation in the first {count_of(inspection.t, 'round')}"
     )
 
 
-class _Sweep:
+class _Inspection:
     def __init__(self, potential: Potential, tolerance: Number, meter: Meter) -> None:
         self._potential, self._tolerance, self._meter = potential, tolerance, meter
         self._problem, self._game = potential.problem, potential.problem.game
@@ -125,7 +80,7 @@ class _Sweep:
         regret: Number = -math.inf
         forgiven: dict[int, Number] = {}
         for state in states.walk(self._meter):
-            self.t, here = game.round(state[0]), potential.at(state)
+            self.t, here = game.round(state[0]), potential.value(state)
             if self._problem.can_end(state) and (best := min(potential.losses(state))) != math.inf:
                 regret = max(regret, here - potential.initial - best)
             for x in () if game.is_over(state[0]) else game.points(state[0]):
@@ -146,7 +101,7 @@ class _Sweep:
         """With the float noise that is forgiven there."""
         self._meter.check()
         values = self._potential.values_after(state, x)
-        backup, here = self._problem.worth(values), self._potential.at(state)
+        backup, here = self._problem.worth(values), self._potential.value(state)
         if not any(map(is_rounded, (here, backup, *values.values()))):
             return backup, 0
         self._rounded = True
@@ -155,7 +110,7 @@ class _Sweep:
         return backup, self._tolerance * max((modulus(size) for size in sizes if size != math.inf), default=0)
 
     def _violation(self, history: Any, state: State, x: Point, backup: Number) -> PotentialCheck:
-        here, losses = self._potential.at(state), self._potential.losses(state)
+        here, losses = self._potential.value(state), self._potential.losses(state)
         finding = (
             f"after {brief(history) if history else 'no moves'}, with the losses ({show_numbers(losses)}) at "
             f"t = {self.t}, the potential is {show(here)}, which is {show(here - backup)} above the backup of its next "

@@ -5,7 +5,7 @@ import functools
 
 from complexity.achievability import reporting_excess
 from complexity.budget import EXHAUSTED, Budget, Meter
-from complexity.classes.function_class import FunctionClass, as_class
+from complexity.classes.function_class import FunctionClass, as_class, check_values
 from complexity.common.arguments import as_nonnegative
 from complexity.common.numbers import Number, divide, is_rounded
 from complexity.common.wording import brief
@@ -41,7 +41,7 @@ def sequential_rademacher(
     """The most, over trees x of depth n, of E max_f Σ_t ε_t f(x_t(ε)). It plays as the regret of the betting game."""
     game, width = betting_game(as_class(F, "F"), n), as_nonnegative(width, "width")
     title = f"Sequential Rademacher complexity at n = {game.n}"
-    solved = solve(Problem(game, REGRET.fold(game)), Meter(budget), width, reporting_excess(title, progress))
+    solved = solve(Problem.of(game, REGRET), Meter(budget), width, reporting_excess(title, progress))
     if solved.lower != solved.upper:
         solved.narrow(-divide((game.n or 0) * (F.values[-1] - F.values[0]), 2), 0)
     return SequentialComplexity(title, game, REGRET, solved, width=width)
@@ -52,6 +52,7 @@ def statistical_rademacher(
 ) -> StatisticalComplexity:
     """The same over trees that are constant on each level, that is, over n points fixed in advance, with repeats."""
     game, width, meter = betting_game(as_class(F, "F"), n), as_nonnegative(width, "width"), Meter(budget)
+    check_values(F)
     check_rounds(game)
     check_moves(game)
     title, rounded = f"Statistical Rademacher complexity at n = {game.n}", any(map(is_rounded, F.values))

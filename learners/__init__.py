@@ -5,8 +5,7 @@ from learners.empirical_risk import ERM
 from learners.hedging import AdaHedge, ExponentialWeights, FollowTheLeader, Hedge
 from learners.linear import OnlineGradientDescent, Perceptron
 from learners.lipschitz import LipschitzReduction, RandomizedLipschitzReduction
-from learners.minimax import MinimaxLearner, StandardOptimal
-from learners.potential import PotentialLearner
+from learners.minimax import MinimaxLearner, PotentialLearner, StandardOptimal
 from learners.protocol import Learner
 from learners.relaxation import RelaxationLearner
 from learners.support_vectors import LinearSVM

@@ -3,7 +3,6 @@
 import math
 import operator
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from complexity.classes.function_class import FunctionClass, Point, as_class
@@ -11,28 +10,14 @@ from complexity.common.arguments import as_count, as_nonnegative
 from complexity.common.numbers import Number, Rounded, clip
 from complexity.common.wording import brief
 from complexity.common.writing import show
-from complexity.games.game import Game
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.logarithmic import Logarithmic
 from complexity.games.losses.names import as_scoring
 from complexity.games.losses.zero_one import ZeroOne
-from complexity.phi.folds import Fold
 from complexity.phi.forms import Form, of_best_loss, of_summary
-from learners.running_bounds import RunningRegret
+from learners.bounds import ForUnitLosses, RunningRegret
 
 Gaps = tuple[Number, ...]
-
-
-@dataclass(frozen=True)
-class ForUnitLosses(Form):
-    """A bound that is a theorem only for losses in [0, 1]."""
-
-    form: Form
-
-    def fold(self, game: Game) -> Fold:
-        if outside := [loss for loss in game.possible_losses if not 0 <= loss <= 1]:
-            raise ValueError(f"This learner's bound is for losses in [0, 1], and the game has {show(outside[0])}.")
-        return self.form.fold(game)
 
 
 class GapLearner:

@@ -14,7 +14,7 @@ from complexity.common.wording import brief
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.names import as_scoring
 from complexity.phi.forms import Form, of_summary
-from learners.running_bounds import RunningRegret
+from learners.bounds import RunningRegret
 
 Vector = tuple[Number, ...]
 

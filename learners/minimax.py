@@ -1,22 +1,22 @@
-"""The learners that a solved game gives."""
+"""Learners that predict by the backup of values: those of a solved game, or of a potential."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
+from complexity.budget import Meter
 from complexity.classes.function_class import FunctionClass, Point
-from complexity.common.numbers import Number
+from complexity.games.game import Game
 from complexity.mistake_bounds import opt
-from complexity.phi.forms import Constant, as_form
+from complexity.phi.forms import Constant, Form, as_form
 from complexity.solutions import Solution, as_solution
+from complexity.solver.policy import Policy
+from complexity.solver.potential import Potential
 
 
-class MinimaxLearner:
-    """Pays at most Φ - slack on every sequence of a solved game."""
-
-    def __init__(self, result: Solution) -> None:
-        self._result, self._policy = as_solution(result), result.learner_policy
-        self._position = self._policy.start
+class PolicyLearner:
+    def __init__(self, policy: Policy) -> None:
+        self._policy, self._position = policy, policy.start
 
     def predict(self, x: Point) -> Any:
         return self._policy.prediction(self._position, x)
@@ -27,6 +27,14 @@ class MinimaxLearner:
     def state_key(self) -> Hashable:
         return self._policy.key(self._position)
 
+
+class MinimaxLearner(PolicyLearner):
+    """Pays at most Φ - slack on every sequence of a solved game."""
+
+    def __init__(self, result: Solution) -> None:
+        super().__init__(as_solution(result).learner_policy)
+        self._result = result
+
     def bound(self) -> Any:
         """Φ - slack, or Φ itself where the slack is infinite."""
         slack = self._result.solved.lower
@@ -34,22 +42,24 @@ class MinimaxLearner:
         return bound.value if isinstance(bound, Constant) else bound
 
 
-class StandardOptimal:
-    """Predicts the label after which the most mistakes could still be forced, the lower one in a tie."""
+class StandardOptimal(MinimaxLearner):
+    """Predicts the label after which the most mistakes could still be forced, the lower one in a tie.
+
+    Its bound is opt(H, errors=errors) mistakes.
+    """
 
     def __init__(self, H: FunctionClass, *, errors: int = 0) -> None:
-        self._opt = opt(H, errors=errors)
-        self._minimax = MinimaxLearner(self._opt)
+        super().__init__(opt(H, errors=errors))
 
-    def predict(self, x: Point) -> Any:
-        return self._minimax.predict(x)
 
-    def update(self, x: Point, y: Number) -> None:
-        self._minimax.update(x, y)
+class PotentialLearner(PolicyLearner):
+    """Predicts by the backup of the next values of potential(losses, t). It does not test them: see check_potential."""
 
-    def state_key(self) -> Hashable:
-        return self._minimax.state_key()
+    def __init__(self, game: Game, potential: Callable[[Any, int], Any], *, randomized: bool = True) -> None:
+        engine = Potential(game, potential, randomized, Meter())
+        super().__init__(Policy(engine))
+        self._bound = engine.bound()
 
-    def bound(self) -> Number:
-        """opt(H, errors=errors) mistakes."""
-        return self._opt.value
+    def bound(self) -> Form:
+        """The potential's final value less its starting value, provided that check_potential finds that it holds."""
+        return self._bound

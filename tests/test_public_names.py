@@ -9,7 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from adversary import SequenceAdversary, play
 from adversary.cli.app import build_parser
+from complexity import families, mistake_game, opt
+from learners import Halving
 
 PACKAGES = ("trees", "complexity", "complexity.families", "learners", "adversary")
 PINNED = Path(__file__).with_name("public_names.txt")
@@ -55,6 +58,15 @@ def surface():
 
 def test_the_public_names_and_signatures_are_the_pinned_ones():
     assert list(surface()) == PINNED.read_text().splitlines()
+
+
+def test_the_attributes_that_the_reference_names():
+    F = families.thresholds(3)
+    game = mistake_game(F, 2)
+    solved, match = opt(F, n=2), play(game, Halving(F), SequenceAdversary([1], [1]))
+    assert (game.F, game.n, solved.game.F, solved.phi) == (F, 2, F, 0)
+    assert (solved.lower, solved.upper, solved.exact) == (2, 2, True)
+    assert (match.game, match.xs, match.predictions, match.ys, match.losses) == (game, (1,), (-1,), (1,), (1,))
 
 
 def test_every_argument_with_a_default_is_keyword_only():

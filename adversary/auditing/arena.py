@@ -9,7 +9,6 @@ from typing import Any
 from adversary import players
 from adversary.auditing.copies import Copier, Fingerprinter
 from adversary.auditing.lines import Line, Move, Place, Spot, Trail, transcript_of
-from adversary.auditing.offsets import rebasing
 from adversary.auditing.transcript_bounds import OfTranscript
 from adversary.matches import excess
 from adversary.strategies.simple import pick
@@ -20,7 +19,7 @@ from complexity.common.numbers import Number, is_rounded, modulus
 from complexity.common.wording import describe_error
 from complexity.games.game import Game, as_game, size_of
 from complexity.games.losses.scoring import Outcome, Prediction
-from complexity.phi.forms import as_form
+from complexity.solver.linearity import rebasing
 from complexity.solver.problem import Problem, State
 
 _CACHED_CELLS = 200_000
@@ -37,7 +36,7 @@ class Arena:
         self.of_transcript = phi if isinstance(phi, OfTranscript) else None
         if self.of_transcript and game.n is None:
             raise ValueError("A Φ from of_transcript needs a game with a number of rounds n.")
-        self.problem = Problem(game, as_form(0 if self.of_transcript else phi).fold(game), anytime=anytime)
+        self.problem = Problem.of(game, 0 if self.of_transcript else phi, anytime=anytime)
         self.merges = self.problem.fold.merges and not self.of_transcript
         self._learner = players.private_copy(learner, "learner")
         self.has_key = players.has_own_key(self._learner, "state_key")

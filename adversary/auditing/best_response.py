@@ -45,12 +45,7 @@ def worst_case(
     """The most by which the learner's loss can exceed Φ: by default its regret, or in a mistake game its mistakes."""
     default = as_game(game).default_phi
     title = "Worst excess over Φ" if phi is not None else "Most mistakes" if game.may_stop else "Worst regret"
-    is_plain = isinstance(game, MistakeGame) and game.n is None and not game.errors and phi is None
-    if is_plain and type(learner) is Halving and learner.is_fresh_on(game.F) and game.F is not None:
-        # The compiled search answers this one question where the version spaces are far too many to visit.
-        halving = halving_mistakes(game.F, tie=learner.tie, budget=budget, progress=progress)
-        result = WorstCase(title, halving.lower, halving.upper, is_count=True)
-        result.xs, result.ys = halving.xs, halving.ys
+    if phi is None and (result := _of_halving(title, game, learner, budget, progress)) is not None:
         return result
     arena = Arena(game, learner, default if phi is None else phi, Meter(budget))
     findings = search(arena, as_count(seed, "seed"), title, progress)
@@ -58,4 +53,18 @@ def worst_case(
     result = WorstCase(title, arena.worst, upper, rounded=arena.rounded, is_count=isinstance(arena.worst, int))
     match = replayed(game, learner, arena.worst_line)
     result.xs, result.ys, result.cycle = match.xs, match.ys, findings.cycle
+    return result
+
+
+def _of_halving(
+    title: str, game: Game, learner: Learner, budget: Budget | None, progress: Progress | None
+) -> WorstCase | None:
+    """Halving errs at most lg of its version space, which lets a compiled search skip nearly all of them."""
+    if not isinstance(game, MistakeGame) or game.n is not None or game.errors:
+        return None
+    if type(learner) is not Halving or not learner.is_fresh_on(game.F):
+        return None
+    mistakes = halving_mistakes(game.F, tie=learner.tie, budget=budget, progress=progress)
+    result = WorstCase(title, mistakes.lower, mistakes.upper, is_count=True)
+    result.xs, result.ys = mistakes.xs, mistakes.ys
     return result

@@ -15,7 +15,7 @@ _MERGES_FOR_EACH_CHECK = 256
 _LOOKUPS_ON_TRIAL = 1000
 
 
-class Sweep:
+class Enumeration:
     """Of two lines with the same future, the one that has paid more is at least as bad on every continuation."""
 
     def __init__(self, arena: Arena) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any, NamedTuple, TypeAlias
 
-from adversary.auditing.spelling import as_code
+from adversary.auditing.snippets import as_code
 from adversary.matches import Transcript
 from complexity.classes.function_class import Point
 from complexity.common.numbers import Number

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from adversary.auditing.arena import Arena
 from adversary.auditing.checks import forbidding_global_randomness, try_protocol
-from adversary.auditing.exhaustive import Sweep
+from adversary.auditing.exhaustive import Enumeration
 from adversary.auditing.hunting import Hunt
 from adversary.auditing.unlimited import UnlimitedSearch
 from complexity.budget import EXHAUSTED
@@ -63,14 +63,15 @@ def search(arena: Arena, seed: int, title: str, progress: Progress | None, *, un
         if arena.game.n is None:
             is_complete, cycle = UnlimitedSearch(arena).run(until_breach=until_breach)
             return Findings(is_complete, cycle, trusts_key=True)
-        sweep = Sweep(arena)
-        return Findings(_take_turns(arena, sweep, seed, until_breach), trusts_key=arena.has_key and sweep.merged > 0)
+        enumeration = Enumeration(arena)
+        is_complete = _take_turns(arena, enumeration, seed, until_breach)
+        return Findings(is_complete, trusts_key=arena.has_key and enumeration.merged > 0)
     return Findings()
 
 
-def _take_turns(arena: Arena, sweep: Sweep, seed: int, until_breach: bool) -> bool:
+def _take_turns(arena: Arena, enumeration: Enumeration, seed: int, until_breach: bool) -> bool:
     """Whether every sequence was covered. Turns are counted in steps, so that an untimed search is repeatable."""
-    game, exact = arena.game, Strand(sweep.run(), math.inf)
+    game, exact = arena.game, Strand(enumeration.run(), math.inf)
     can_list = game.n == 0 or size_of(game.all_points) * size_of(game.labels) <= MAX_MOVES or not arena.meter.is_timed
     if can_list and not exact.work(arena, _HEAD_START):
         return True
@@ -80,10 +81,10 @@ def _take_turns(arena: Arena, sweep: Sweep, seed: int, until_breach: bool) -> bo
             not arena.meter.is_timed
             and arena.offers_key
             and arena.merges
-            and sweep.digits_ahead > math.log10(MAX_PATHS)
+            and enumeration.digits_ahead > math.log10(MAX_PATHS)
         ):
             check_paths(game, "The learner's state_key() seldom repeats", "Use fewer rounds.")
-        exact.share = _share(arena, sweep, exact)
+        exact.share = _share(arena, enumeration, exact)
         strand = min(strands, key=lambda strand: strand.turn)
         if not strand.work(arena, _SLICE):
             if strand is exact:
@@ -91,16 +92,20 @@ def _take_turns(arena: Arena, sweep: Sweep, seed: int, until_breach: bool) -> bo
             strands.remove(strand)
     # The verdict is settled. A little more work may still give the exact excess and the shortest sequence.
     limit = exact.steps + _STEPS_AFTER_A_BREACH
-    while can_list and exact.steps + sweep.steps_ahead < limit and _share(arena, sweep, exact) > _SHARE_OUT_OF_REACH:
+    while (
+        can_list
+        and exact.steps + enumeration.steps_ahead < limit
+        and _share(arena, enumeration, exact) > _SHARE_OUT_OF_REACH
+    ):
         if not exact.work(arena, _SLICE):
             return True
     return False
 
 
-def _share(arena: Arena, sweep: Sweep, exact: Strand) -> float:
+def _share(arena: Arena, enumeration: Enumeration, exact: Strand) -> float:
     if not arena.meter.is_timed:
         return _SHARE_UNTIMED
-    is_in_reach = sweep.steps_ahead * exact.seconds <= arena.meter.seconds_left * exact.steps
+    is_in_reach = enumeration.steps_ahead * exact.seconds <= arena.meter.seconds_left * exact.steps
     return _SHARE_IN_REACH if is_in_reach else _SHARE_OUT_OF_REACH
 
 

@@ -21,8 +21,8 @@ class OfTranscript(Form):
 
     def fold(self, game: Game) -> Fold:
         raise TypeError(
-            "A Φ from of_transcript depends on a learner's predictions, so only audit, assert_bound and worst_case "
-            "take it. For its value on one match, call it on the transcript: phi(play(game, learner, adversary))."
+            "A Φ from of_transcript depends on a learner's predictions, so only audits and plot_loss take it. "
+            "For its value on one match, call it on the transcript: phi(play(game, learner, adversary))."
         )
 
 

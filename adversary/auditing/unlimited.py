@@ -9,9 +9,9 @@ from adversary.auditing.arena import Arena
 from adversary.auditing.lines import Line, Place
 from adversary.matches import excess
 from complexity.common.numbers import Number
+from complexity.solver.size import MAX_ROUNDS
 
 MAX_KEYS_IN_ONE_STATE = 10_000
-MAX_ROUNDS = 100_000
 _LAPS_CHECKED = 100
 
 

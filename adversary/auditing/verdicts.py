@@ -10,7 +10,7 @@ from adversary.auditing.lines import Line, moves_of
 from adversary.auditing.replaying import replayed
 from adversary.auditing.searching import Findings, search
 from adversary.auditing.shrinking import first_breach, shrunk
-from adversary.auditing.spelling import as_code
+from adversary.auditing.snippets import as_code
 from adversary.matches import Transcript
 from complexity.achievability import TOLERANCE
 from complexity.budget import Budget, Meter, Undecided

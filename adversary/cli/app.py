@@ -18,6 +18,7 @@ from adversary.cli import (
     verify_command,
 )
 from adversary.cli.output import Status, show_notices, tell
+from adversary.cli.user_files import places_in_user_code
 from complexity import Undecided
 
 COMMANDS = (
@@ -75,7 +76,7 @@ def run(arguments: Sequence[str]) -> int:
     except SystemExit as ending:
         return ending.code if isinstance(ending.code, int) else Status.BAD_INPUT
     except (ValueError, TypeError) as error:
-        tell(f"treegame: {error}")
+        tell(f"treegame: {error}\n{places_in_user_code(error)}".rstrip())
         return Status.BAD_INPUT
     except OverflowError:
         tell("treegame: a number in the input is too large for the floats that this question needs.")

@@ -1,19 +1,20 @@
 """Search for a sequence on which a learner's total loss exceeds a bound Φ."""
 
 import argparse
-import traceback
+import math
 from typing import Any
 
-from adversary import SequenceAdversary, audit, play, worst_case
+from adversary import SequenceAdversary, audit, play, plot_loss, worst_case
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.learner_option import add_learner, learner_from
 from adversary.cli.minimax import solved, solver_for
 from adversary.cli.options import add_common, add_randomized, budget_from, count
-from adversary.cli.output import Status, bracket_of, print_json, tell, value_of
+from adversary.cli.output import STATUS_OF_VERDICT, bracket_of, print_json, tell, value_of
 from adversary.cli.phi_option import add_constant, add_phi, phi_from
+from adversary.cli.picture_options import add_pictures, save_plot
 from adversary.cli.progress import watching
-from complexity import Budget, Result
+from complexity import Budget, Result, Undecided
 from complexity.budget import Meter
 from complexity.common.writing import show_bracket, show_with_decimal
 from complexity.games.game import Game
@@ -22,7 +23,6 @@ from complexity.games.losses.zero_one import ZeroOne
 NAME = "audit"
 EXAMPLE = 'experts:2 -n 20 --game hedge --learner adahedge --phi "best + sqrt(n*log(N)/2)" --seconds 10'
 
-_STATUSES = {"holds": Status.YES, "violated": Status.NO, "undecided": Status.UNDECIDED}
 _SHARE_FOR_AUDIT = 0.8
 _SECONDS_TO_COMPARE = 10
 
@@ -35,23 +35,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_constant(parser)
     add_randomized(parser, default=None, help_default="yes, but in a mistake game only beside a learner that does")
     parser.add_argument("--seed", type=count, default=0, help="for the search beyond enumeration; default: 0")
+    add_pictures(parser, plot="the loss against Φ on the sequence that is reported")
     add_common(parser)
 
 
 def run(options: argparse.Namespace) -> int:
     F = class_from(options)
-    game, phi = game_from(options, F, options.n), phi_from(options, F)
+    game, phi = game_from(options, F, options.n), phi_from(options, F)(options.n)
     learner = learner_from(options.learner, game, F, solver_for(game, options))
     meter = Meter(budget_from(options))
-    try:
-        with watching() as progress:
-            budget = meter.rest(_SHARE_FOR_AUDIT)
-            result = audit(
-                game, learner, phi, anytime=options.anytime, budget=budget, seed=options.seed, progress=progress
-            )
-    except ValueError as error:
-        _show_origin(error)
-        raise
+    with watching() as progress:
+        budget = meter.rest(_SHARE_FOR_AUDIT)
+        result = audit(game, learner, phi, anytime=options.anytime, budget=budget, seed=options.seed, progress=progress)
     if not options.json:
         print(result, flush=True)
     worst, minimax, sentence = _comparison(game, learner, options, min(meter.seconds_left, _SECONDS_TO_COMPARE))
@@ -60,7 +55,12 @@ def run(options: argparse.Namespace) -> int:
         print_json({**fields, "worst_case": worst, "minimax": minimax})
     elif sentence:
         print("\n" * (result.verdict == "violated") + sentence)
-    return _STATUSES[result.verdict]
+    if options.plot:
+        if result.lower == -math.inf and result.verdict == "undecided":
+            raise Undecided("--plot has no sequence to show: none was played to its end.")
+        match = play(game, learner, SequenceAdversary(result.xs, result.ys))
+        save_plot(options.plot, plot_loss(match, phi=phi))
+    return STATUS_OF_VERDICT[result.verdict]
 
 
 def _comparison(game: Game, learner: Any, options: argparse.Namespace, seconds: float) -> tuple[Any, Any, str]:
@@ -89,12 +89,3 @@ def _in_words(result: Result) -> str:
     if result.lower == result.upper:
         return show_with_decimal(result.lower)
     return f"in {show_bracket(result.lower, result.upper)}"
-
-
-def _show_origin(error: BaseException) -> None:
-    """The traceback from inside the user's learner or Φ, without our own call of it."""
-    origin = error
-    while origin.__cause__:
-        origin = origin.__cause__
-    if origin is not error and origin.__traceback__:
-        tell("".join(traceback.format_exception(type(origin), origin, origin.__traceback__.tb_next)).rstrip())

@@ -1,24 +1,24 @@
 """Decide whether a bound Φ on the learner's total loss is achievable."""
 
 import argparse
+from typing import Any
 
 from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_common, add_randomized, budget_from
-from adversary.cli.output import Status, bracket_of, print_json, print_tree, value_of
+from adversary.cli.output import STATUS_OF_VERDICT, bracket_of, print_json, print_tree, value_of
 from adversary.cli.phi_option import add_constant, add_phi, phi_from
-from adversary.cli.picture_options import add_pictures, refuse_impossible_pictures, save_check
+from adversary.cli.picture_options import add_pictures, by_horizon, check_drawable, save_plot, save_tree
 from adversary.cli.progress import watching
 from adversary.cli.user_files import is_reference
-from complexity import check_achievable
+from complexity import check_achievable, plot_values
 from complexity.certificates.describing import check_certifiable
 from complexity.phi.written import WrittenPhi
+from complexity.solutions import Verdict
 
 NAME = "check"
 EXAMPLE = 'experts:4 -n 10 --phi "best + sqrt(n*log(N)/2)"'
-
-_STATUSES = {"achievable": Status.YES, "unachievable": Status.NO, "undecided": Status.UNDECIDED}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,19 +34,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     F = class_from(options)
-    game, phi = game_from(options, F, options.n), phi_from(options, F)
+    game, phi_at = game_from(options, F, options.n), phi_from(options, F)
     if options.certificate:
         check_certifiable(game)
-    refuse_impossible_pictures(options, game)
+    check_drawable(options, game.labels)
+    if options.plot and game.n is None:
+        raise ValueError("--plot shows the horizons up to n. Give -n.")
+
+    def check(n: int | None, **limits: Any) -> Verdict:
+        rules = {"randomized": options.randomized, "anytime": options.anytime}
+        return check_achievable(game_from(options, F, n), phi_at(n), **rules, **limits)
+
     with watching() as progress:
-        result = check_achievable(
-            game,
-            phi,
-            randomized=options.randomized,
-            anytime=options.anytime,
-            budget=budget_from(options),
-            progress=progress,
-        )
+        result = check(options.n, budget=budget_from(options), progress=progress)
     if options.json:
         print_json({"verdict": result.verdict, "slack": value_of(result), **bracket_of(result)})
     else:
@@ -54,5 +54,9 @@ def run(options: argparse.Namespace) -> int:
         if result.verdict == "unachievable" and result.tree and result.tree.depth:
             print_tree(result)
     save_if_asked(options, result, formula=None if is_reference(options.phi) else WrittenPhi(options.phi, options.c))
-    save_check(options, F, result)
-    return _STATUSES[result.verdict]
+    if options.plot:
+        results = by_horizon(options, result, check)
+        curves: dict[str, Any] = {"slack of Φ": results, "achievable from 0 up": dict.fromkeys(results, 0)}
+        save_plot(options.plot, plot_values(curves, ylabel="slack"))
+    save_tree(options, result)
+    return STATUS_OF_VERDICT[result.verdict]

@@ -7,10 +7,11 @@ from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, number
 from adversary.cli.output import bracket_of, print_json, print_tree, status_of, tell, value_of
-from adversary.cli.picture_options import add_pictures, save_tree
+from adversary.cli.picture_options import add_pictures, check_drawable, save_tree
 from adversary.cli.progress import watching
 from complexity import Budget, Result, families, halving_mistakes, natarajan_dimension, opt, vc_dimension
 from complexity.budget import Meter
+from complexity.classes.labels import labels_of
 from complexity.common.writing import as_text
 from complexity.dimensions.halving import checked_tie
 
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     H, meter = class_from(options), Meter(budget_from(options))
     checked_tie(H, options.tie)
+    check_drawable(options, labels_of(H))
     first = "vc" if len(H.values) <= 2 else "natarajan"
     links: dict[str, Result] = {}
 

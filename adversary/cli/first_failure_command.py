@@ -7,8 +7,8 @@ from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_common, add_randomized, budget_from
 from adversary.cli.output import Status, print_json
-from adversary.cli.phi_option import add_constant, add_phi, check_constant_is_used, phi_family
-from adversary.cli.user_files import is_reference, load_reference
+from adversary.cli.phi_option import add_constant, add_phi, phi_from
+from adversary.cli.progress import watching
 from complexity import Undecided, first_failure
 
 NAME = "first-failure"
@@ -28,20 +28,11 @@ def run(options: argparse.Namespace) -> int:
     if options.n is None:
         raise ValueError("Give -n, the most rounds to try.")
     F = class_from(options)
-    check_constant_is_used(options)
-    if is_reference(options.phi):
-        phi_of = load_reference(options.phi)
-    else:
-        phi_of = functools.partial(lambda family, n: family(n, options.c), phi_family(options.phi, F))
+    game_of, phi_of = functools.partial(game_from, options, F), phi_from(options, F, file_takes_n=True)
     try:
-        n = first_failure(
-            functools.partial(game_from, options, F),
-            phi_of,
-            options.n,
-            randomized=options.randomized,
-            anytime=options.anytime,
-            budget=budget_from(options),
-        )
+        with watching() as progress:
+            rules = {"randomized": options.randomized, "anytime": options.anytime}
+            n = first_failure(game_of, phi_of, options.n, budget=budget_from(options), progress=progress, **rules)
     except Undecided:
         if options.json:
             print_json({"verdict": "undecided", "n": None})

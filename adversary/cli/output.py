@@ -24,6 +24,15 @@ class Status(enum.IntEnum):
     BROKEN_PIPE = 141
 
 
+STATUS_OF_VERDICT = {
+    "achievable": Status.YES,
+    "holds": Status.YES,
+    "unachievable": Status.NO,
+    "violated": Status.NO,
+    "undecided": Status.UNDECIDED,
+}
+
+
 def tell(message: str) -> None:
     print(message, file=sys.stderr)
 

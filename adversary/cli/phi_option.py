@@ -7,7 +7,6 @@ from typing import Any
 from adversary.cli.options import number
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import FunctionClass
-from complexity.common.numbers import Number
 from complexity.common.wording import brief
 from complexity.phi.formulas import Formula
 from complexity.phi.written import WrittenPhi
@@ -29,26 +28,32 @@ def add_constant(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-c", type=number, help="the value of c in the formula")
 
 
-def phi_from(options: argparse.Namespace, F: FunctionClass) -> Any:
-    check_constant_is_used(options)
+def phi_from(options: argparse.Namespace, F: FunctionClass, *, file_takes_n: bool = False) -> Callable[[Any], Any]:
+    """The Φ for each n."""
+    if options.c is not None and "c" not in variables_in(options.phi):
+        raise ValueError(f"-c is given, but {brief(options.phi)} has no c.")
+    if not is_reference(options.phi):
+        _check_given(options, "c", "n")
+        return lambda n: WrittenPhi(options.phi, options.c).as_form(n, len(F))
+    found = load_reference(options.phi)
+    return found if file_takes_n else lambda n: found
+
+
+def phi_of_constant(options: argparse.Namespace, F: FunctionClass) -> Any:
+    """The Φ for each c."""
     if is_reference(options.phi):
         return load_reference(options.phi)
-    return phi_family(options.phi, F)(options.n, options.c)
+    if "c" not in variables_in(options.phi):
+        raise ValueError('The formula has no c to look for. Write it as in "best + c*sqrt(n)".')
+    _check_given(options, "n")
+    return lambda c: WrittenPhi(options.phi, c).as_form(options.n, len(F))
 
 
-def check_constant_is_used(options: argparse.Namespace) -> None:
-    if options.c is not None and (is_reference(options.phi) or "c" not in Formula(options.phi, VARIABLES).names):
-        raise ValueError(f"-c is given, but {brief(options.phi)} has no c.")
+def variables_in(phi: str) -> set[str]:
+    return set() if is_reference(phi) else Formula(phi, VARIABLES).names
 
 
-def phi_family(text: str, F: FunctionClass) -> Callable[[int | None, Number | None], Any]:
-    """The formula's Φ for each n and c."""
-    names = Formula(text, VARIABLES).names
-
-    def phi(n: int | None, c: Number | None) -> Any:
-        for name, value in (("c", c), ("n", n)):
-            if value is None and name in names:
-                raise ValueError(f"The formula {brief(text)} uses {name}, which has no value here. Give -{name}.")
-        return WrittenPhi(text, c).as_form(n, len(F))
-
-    return phi
+def _check_given(options: argparse.Namespace, *names: str) -> None:
+    for name in names:
+        if getattr(options, name) is None and name in variables_in(options.phi):
+            raise ValueError(f"The formula {brief(options.phi)} uses {name}, which has no value here. Give -{name}.")

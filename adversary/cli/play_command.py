@@ -1,15 +1,16 @@
 """Play a learner against an adversary, and show each round."""
 
 import argparse
+from typing import Any
 
-from adversary import MinimaxAdversary, SequenceAdversary, ShatteringAdversary, Transcript, play, worst_case
+from adversary import MinimaxAdversary, SequenceAdversary, ShatteringAdversary, Transcript, play, plot_loss, worst_case
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.learner_option import add_learner, learner_from
 from adversary.cli.minimax import solver_for
 from adversary.cli.options import add_common, add_randomized, budget_from
 from adversary.cli.output import Status, print_json, status_of, tell
-from adversary.cli.picture_options import add_pictures, save_play
+from adversary.cli.picture_options import add_pictures, save_plot
 from adversary.cli.progress import watching
 from adversary.protocol import Adversary
 from complexity.common.writing import as_text
@@ -56,12 +57,13 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print_json({name: getattr(transcript, name) for name in ("xs", "predictions", "ys", "loss", "regret")})
     else:
-        print_rounds(transcript)
-    save_play(options, learner, transcript)
+        _print_rounds(transcript)
+    if options.plot:
+        save_plot(options.plot, _plot(transcript, learner))
     return status
 
 
-def print_rounds(transcript: Transcript) -> None:
+def _print_rounds(transcript: Transcript) -> None:
     rounds = zip(transcript.xs, transcript.predictions, transcript.ys, transcript.losses, strict=True)
     rows = [("round", "x", "prediction", "y", "loss")]
     rows += [tuple(map(as_text, (number, *cells))) for number, cells in enumerate(rounds, 1)]  # type: ignore[misc]
@@ -69,3 +71,13 @@ def print_rounds(transcript: Transcript) -> None:
     for row in rows:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
     print(transcript)
+
+
+def _plot(transcript: Transcript, learner: Any) -> Any:
+    try:
+        if not callable(getattr(learner, "bound", None)):
+            raise ValueError("The learner has no method bound().")
+        return plot_loss(transcript, phi=learner.bound())
+    except ValueError as error:
+        tell(f"The plot shows no bound. {error}")
+        return plot_loss(transcript)

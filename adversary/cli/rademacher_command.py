@@ -1,14 +1,15 @@
 """Compute the sequential Rademacher complexity, with a tree that attains it."""
 
 import argparse
+import functools
 
 from adversary.cli.certificate_option import add_certificate, save_if_asked
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.options import add_common, budget_from, count, number
 from adversary.cli.output import bracket_of, print_json, status_of, value_of
-from adversary.cli.picture_options import add_pictures, save_rademacher
+from adversary.cli.picture_options import add_pictures, by_horizon, save_plot, save_tree
 from adversary.cli.progress import watching
-from complexity import sequential_rademacher, statistical_rademacher
+from complexity import plot_values, sequential_rademacher, statistical_rademacher
 
 NAME = "rademacher"
 EXAMPLE = "thresholds:7 -n 12"
@@ -37,5 +38,9 @@ def run(options: argparse.Namespace) -> int:
         if result.tree and result.tree.depth and not options.statistical:
             print(result.tree)
     save_if_asked(options, result)
-    save_rademacher(options, F, result)
+    if options.plot:
+        results = by_horizon(options, result, functools.partial(compute, F, width=options.width))
+        kind = "statistical" if options.statistical else "sequential"
+        save_plot(options.plot, plot_values({kind: results}, ylabel="Rademacher complexity"))
+    save_tree(options, result)
     return status_of(result)

@@ -1,19 +1,16 @@
 """Find the least c for which a bound is achievable."""
 
 import argparse
-import functools
 import math
 
 from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_common, add_randomized, budget_from, number
 from adversary.cli.output import Status, bracket_of, print_json, status_of, value_of
-from adversary.cli.phi_option import VARIABLES, add_phi, phi_family
+from adversary.cli.phi_option import add_phi, phi_of_constant
 from adversary.cli.progress import watching
-from adversary.cli.user_files import is_reference, load_reference
 from complexity import smallest_constant
 from complexity.conjectures import WIDTH
-from complexity.phi.formulas import Formula
 
 NAME = "smallest-constant"
 EXAMPLE = 'experts:4 -n 12 --phi "best + c*sqrt(best*log(N)) + 1"'
@@ -32,16 +29,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     F = class_from(options)
-    if is_reference(options.phi):
-        phi_of = load_reference(options.phi)
-    elif "c" in Formula(options.phi, VARIABLES).names:
-        phi_of = functools.partial(phi_family(options.phi, F), options.n)
-    else:
-        raise ValueError('The formula has no c to look for. Write it as in "best + c*sqrt(n)".')
     with watching() as progress:
         result = smallest_constant(
             game_from(options, F, options.n),
-            phi_of,
+            phi_of_constant(options, F),
             options.low,
             options.high,
             randomized=options.randomized,

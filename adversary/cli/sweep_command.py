@@ -2,27 +2,25 @@
 
 import argparse
 import collections
-import contextlib
 import functools
 import math
 import os
 import shlex
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor
-from typing import Any
 
 from adversary.cli.class_option import add_class, classes_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_randomized, count, number, numbers
 from adversary.cli.output import Status, tell
-from adversary.cli.phi_option import VARIABLES
+from adversary.cli.phi_option import phi_of_constant, variables_in
 from adversary.cli.sweep_questions import GAME, QUESTIONS, answer, digest_of_file
 from adversary.cli.user_files import is_reference, load_reference
-from complexity import Budget, FunctionClass, Undecided, sweep
+from adversary.cli.workers_option import add_workers, budget_of_a_cell, executor_from
+from complexity import FunctionClass, Undecided, sweep
 from complexity.common.numbers import Number
 from complexity.common.wording import brief, count_of, printable
 from complexity.common.writing import show_bracket, show_with_decimal
-from complexity.phi.formulas import Formula
 from complexity.sweeps.grid import MAX_GRID, describe
 from complexity.sweeps.outcomes import OUTCOME, STATUSES, Row
 from complexity.sweeps.spelling import spelled
@@ -30,7 +28,6 @@ from complexity.sweeps.spelling import spelled
 NAME = "sweep"
 EXAMPLE = "rademacher thresholds:7 intervals:4 -n 1..10 --out values.csv"
 
-MAX_WORKERS = 1024
 _DEFAULTS = {"game": "prediction", "low": 0, "high": 100, "each_once": False, "anytime": False, "statistical": False}
 
 
@@ -42,9 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="FILE", help="a .csv or .jsonl file, to create or resume")
     parser.add_argument("--retry", action="store_true", help="run failed and open cells again")
     parser.add_argument("--seconds", type=number, help="stop each cell after this long, with a true bracket")
-    where = parser.add_mutually_exclusive_group()
-    where.add_argument("--workers", type=count, metavar="K", help="how many local processes; default: 1")
-    where.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster with this scheduler")
+    add_workers(parser)
     add_game(parser, rounds=None)
     group = parser.add_argument_group("the question")
     group.add_argument("--phi", help="for check and smallest-constant, as in those commands")
@@ -60,17 +55,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     title, classes = _title(options), classes_from(options, options.source)
     _check_game(options, classes.values())
-    _check_phi(options)
+    _check_phi(options, next(iter(classes.values())))
     grid = {"class": classes} | {axis: values for axis in "nc" if (values := getattr(options, axis))}
     settings = argparse.Namespace(**vars(options) | {"run": None, "n": None, "c": None, "phi_digest": None})
-    settings.budget = _budget(options)
+    settings.budget = budget_of_a_cell(options)
     if options.phi and is_reference(options.phi):
         # A cluster's workers start in other folders.
         settings.phi, settings.phi_digest = os.path.abspath(options.phi), digest_of_file(options.phi)
         title += f" {settings.phi_digest}"
     question = functools.partial(answer, settings)
     try:
-        with _executor(options) as executor:
+        with executor_from(options) as executor:
             rows = sweep(
                 question, grid, options.out, executor=executor, retry=options.retry, title=title, progress=_show
             )
@@ -130,50 +125,16 @@ def _check_game(options: argparse.Namespace, classes: Iterable[FunctionClass]) -
         raise errors[0]
 
 
-def _check_phi(options: argparse.Namespace) -> None:
-    names: set[str] = set()
-    if "phi" in QUESTIONS[options.question].settings:
-        if options.phi is None:
-            raise ValueError(f'{options.question} needs a bound. Give one, as in --phi "best + c*sqrt(n)".')
-        if is_reference(options.phi):
-            load_reference(options.phi)
-        else:
-            names = Formula(options.phi, VARIABLES).names
-            if options.question == "smallest-constant" and "c" not in names:
-                raise ValueError('The formula has no c to look for. Write it as in "best + c*sqrt(n)".')
-    if bool(options.c) != (options.question == "check" and "c" in names):
+def _check_phi(options: argparse.Namespace, F: FunctionClass) -> None:
+    takes_phi = "phi" in QUESTIONS[options.question].settings
+    if takes_phi and options.phi is None:
+        raise ValueError(f'{options.question} needs a bound. Give one, as in --phi "best + c*sqrt(n)".')
+    if options.question == "smallest-constant":
+        phi_of_constant(options, F)
+    elif takes_phi and is_reference(options.phi):
+        load_reference(options.phi)
+    if bool(options.c) != (options.question == "check" and "c" in variables_in(options.phi)):
         raise ValueError("Give -c when the question is check and its formula uses c, and only then.")
-
-
-def _budget(options: argparse.Namespace) -> Budget:
-    """Local workers share the memory that one solve would get. A cluster's workers each look at their own machine."""
-    import psutil
-
-    memory = None if options.scheduler else psutil.virtual_memory().available / 2 / (options.workers or 1)
-    return Budget(seconds=options.seconds, memory=memory)
-
-
-def _executor(options: argparse.Namespace) -> contextlib.AbstractContextManager[Any]:
-    if options.scheduler is None:
-        from complexity.sweeps.processes import Processes
-
-        if options.workers is not None and not 1 <= options.workers <= MAX_WORKERS:
-            raise ValueError(f"--workers must be from 1 to {MAX_WORKERS:,}, not {options.workers}.")
-        return Processes(options.workers or 1)
-    try:
-        import distributed
-    except ImportError:
-        raise ValueError('--scheduler needs Dask. In a clone of treegame, run: pip install ".[cluster]"') from None
-    try:
-        client = distributed.Client(options.scheduler, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise ValueError(
-            f"Cannot reach a Dask scheduler at {printable(options.scheduler)} ({error}). "
-            "Give the address that `dask scheduler` prints."
-        ) from None
-    if not client.nthreads():
-        tell("The cluster has no workers yet. Waiting for one.")
-    return client  # type: ignore[no-any-return]
 
 
 def _show(row: Row) -> None:

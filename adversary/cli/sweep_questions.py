@@ -1,14 +1,12 @@
 """The questions that `treegame sweep` asks of each cell. Workers are sent the options, and build the rest."""
 
 import argparse
-import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from adversary.cli.game_option import game_from
-from adversary.cli.phi_option import phi_family, phi_from
-from adversary.cli.user_files import is_reference, load_reference
+from adversary.cli.phi_option import phi_from, phi_of_constant
 from complexity import (
     FunctionClass,
     Result,
@@ -40,12 +38,11 @@ def _regret(options: argparse.Namespace, F: FunctionClass) -> Result:
 
 def _check(options: argparse.Namespace, F: FunctionClass) -> Result:
     game = game_from(options, F, options.n)
-    return check_achievable(game, phi_from(options, F), anytime=options.anytime, **_play(options))
+    return check_achievable(game, phi_from(options, F)(options.n), anytime=options.anytime, **_play(options))
 
 
 def _constant(options: argparse.Namespace, F: FunctionClass) -> Result:
-    is_file = is_reference(options.phi)
-    phi_of = load_reference(options.phi) if is_file else functools.partial(phi_family(options.phi, F), options.n)
+    phi_of = phi_of_constant(options, F)
     game, width = game_from(options, F, options.n), WIDTH if options.width is None else options.width
     return smallest_constant(
         game, phi_of, options.low, options.high, anytime=options.anytime, width=width, **_play(options)

@@ -1,12 +1,15 @@
-"""An object from a user's Python file, named as file.py:name."""
+"""An object from a user's Python file, named as file.py:name, and where that file went wrong."""
 
 import importlib.util
 import sys
+import traceback
 import uuid
 from pathlib import Path
 from typing import Any
 
 from complexity.common.wording import brief, describe_error, printable
+
+_NOT_THE_USERS = {"trees", "complexity", "learners", "adversary", "numpy", *sys.stdlib_module_names}
 
 
 def is_reference(text: str) -> bool:
@@ -32,3 +35,13 @@ def load_reference(text: str) -> Any:
     if not hasattr(module, name):
         raise ValueError(f"{printable(path)} defines no {brief(name)}.")
     return getattr(module, name)
+
+
+def places_in_user_code(error: BaseException) -> str:
+    """The calls that led to the error's first cause, from where they entered the user's code, if they did."""
+    while error.__cause__:
+        error = error.__cause__
+    step = error.__traceback__
+    while step and step.tb_frame.f_globals.get("__name__", "").partition(".")[0] in _NOT_THE_USERS:
+        step = step.tb_next
+    return "".join(traceback.format_tb(step))

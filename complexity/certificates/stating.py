@@ -20,8 +20,8 @@ from complexity.phi.loss_folds import RegretFold
 from complexity.phi.written import WrittenPhi
 from complexity.rademacher import SequentialComplexity
 from complexity.solutions import Solution, Verdict
-from complexity.solver.cost_table import as_regret
 from complexity.solver.engine import Engine
+from complexity.solver.linearity import as_regret
 from complexity.solver.problem import Problem
 
 _WORK_FOR_EXTRAS = MAX_WORK // 10
@@ -46,7 +46,7 @@ class GameClaim:
             raise Undecided(f"There is no verdict to certify. {result}")
         if not engine and not isinstance(result, SequentialComplexity):
             raise Undecided(f"The search ended before it found either player, so there is no proof. {result}")
-        self._problem = engine.problem if engine else Problem(game, REGRET.fold(game))
+        self._problem = engine.problem if engine else Problem.of(game, REGRET)
         self.phi = ExactPhi(result.phi).phi
         is_regret = isinstance(as_regret(self._problem).fold, RegretFold)
         is_regret = is_regret and not self._problem.anytime and not game.may_stop

@@ -18,9 +18,13 @@ from complexity.common.wording import brief, count_of, describe_error
 Point: TypeAlias = Any
 Column: TypeAlias = tuple[Number, ...]
 
+MAX_VALUES = 1_000_000
+
 
 class FunctionClass(Shared):
     """One row of values for each function, and one column for each point. Equal rows are kept as given."""
+
+    _values: Sequence[Number]
 
     def __init__(
         self,
@@ -99,10 +103,12 @@ class FunctionClass(Shared):
 
     # The rest serves the solvers and learners, and is not part of the public interface.
 
-    @functools.cached_property
-    def values(self) -> tuple[Number, ...]:
-        """The values that occur, in rising order."""
-        return tuple(self._values)
+    @property
+    def values(self) -> Sequence[Number]:
+        """The values that occur, in rising order: a tuple, unless a file has too many to work out at once."""
+        if len(self._values) <= MAX_VALUES:
+            self._values = tuple(self._values)
+        return self._values
 
     @property
     def codes(self) -> Any:
@@ -164,7 +170,7 @@ class FunctionClass(Shared):
         return {}
 
     def _has_rows_of(self, other: FunctionClass) -> bool:
-        return np.array_equal(self.codes, other.codes) and self.values == other.values
+        return np.array_equal(self.codes, other.codes) and tuple(self.values) == tuple(other.values)
 
 
 def from_codes(
@@ -180,6 +186,15 @@ def as_class(F: Any, what: str) -> FunctionClass:
     if not isinstance(F, FunctionClass):
         raise TypeError(f"{what} must be a FunctionClass, not {brief(F)}. Build one with FunctionClass(rows).")
     return F
+
+
+def check_values(F: FunctionClass | None) -> None:
+    """A search begins with some exact arithmetic for each value, which no budget can cut short."""
+    if F is not None and len(F._values) > MAX_VALUES:
+        raise ValueError(
+            f"The class has {len(F._values):,} different values, and a search takes at most {MAX_VALUES:,}. "
+            "Round them to fewer decimals."
+        )
 
 
 def distinct_points(points: Iterable[Hashable]) -> tuple[Point, ...]:

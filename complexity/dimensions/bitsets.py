@@ -5,15 +5,19 @@ from typing import Any
 import numpy as np
 
 from complexity.budget import Meter
-from complexity.classes.function_class import FunctionClass, Point
+from complexity.classes.function_class import FunctionClass, Point, check_values
 from complexity.common.arrays import first_of_each
 from complexity.common.numbers import Number
+from complexity.common.wording import count_of
+
+MAX_BITS = 10**10
 
 
 class Bitsets:
     """Leaves out repeated columns, and those on which all functions agree."""
 
     def __init__(self, H: FunctionClass, meter: Meter) -> None:
+        check_values(H)
         with meter.paused():
             from complexity.solver.kernels.driving import as_words
 
@@ -25,6 +29,11 @@ class Bitsets:
         all_points = tuple(H.points)
         present = [np.unique(columns[x]) for x in useful]
         self.size = len(self._rows)
+        if (pairs := sum(map(len, present))) * self.size > MAX_BITS:
+            raise ValueError(
+                f"Each value of H counts as a label, and {pairs:,} pairs of a point and a label are too many for "
+                f"{count_of(self.size, 'function')}. Round the values, or turn them into two labels."
+            )
         self.points: list[Point] = [all_points[x] for x in useful]
         self.starts = np.cumsum([0, *map(len, present)])
         self.labels: list[Number] = [H.values[code] for codes in present for code in codes]

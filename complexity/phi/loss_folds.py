@@ -7,7 +7,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from complexity.common.numbers import Number, divide
 from complexity.phi.folds import Fold, value_of_phi
@@ -18,6 +18,18 @@ if TYPE_CHECKING:
 Totals = tuple[Any, ...]
 
 _CACHED_CELLS = 2_000_000
+
+
+class Lattice(NamedTuple):
+    """A round's finite losses, in a fold's units, are least + i·spacing for i in 0..span."""
+
+    least: int
+    spacing: int
+    span: int
+
+    def totals(self, t: int) -> range:
+        """All that t rounds can add up to, and perhaps more."""
+        return range(t * self.least, t * (self.least + self.span * self.spacing) + 1, self.spacing)
 
 
 class LossesFold(Fold):
@@ -42,6 +54,13 @@ class LossesFold(Fold):
 
     def finish(self, summary: Totals, t: int) -> Number:
         return self._phi(tuple(map(self.as_loss, summary)), t)
+
+    @functools.cached_property
+    def lattice(self) -> Lattice:
+        losses = [loss for loss in self.in_units.values() if loss != math.inf] or [0]
+        least = min(losses)
+        spacing = math.gcd(*(loss - least for loss in losses)) or 1
+        return Lattice(least, spacing, (max(losses) - least) // spacing)
 
     def as_loss(self, total: Any) -> Number:
         if self._game.has_rounded_losses:
@@ -85,6 +104,10 @@ class RegretFold(BestLossFold):
         if best in (0, math.inf) or self._cap is not None:
             return summary, 0
         return tuple(total - best for total in summary), self.as_loss(best)
+
+    def of_mean(self, total: int | Fraction) -> Number:
+        """Φ at an expected best total, which need not be a whole number of units."""
+        return divide(total, self.unit) + self.allowance
 
     def _of_best(self, total: Any, t: int) -> Number:
         return self.as_loss(total) + self.allowance

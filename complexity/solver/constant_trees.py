@@ -11,7 +11,8 @@ import numpy as np
 from complexity.budget import Meter
 from complexity.classes.function_class import FunctionClass, Point
 from complexity.common.numbers import Number
-from complexity.solver.two_valued import volume_bound
+from complexity.solver.columns import centred_columns
+from complexity.solver.volume_bound import fewest_mistakes
 
 MAX_MULTISETS = 10**9
 _CELLS_AT_ONCE = 1_000_000
@@ -29,13 +30,10 @@ class ConstantTrees:
     """`points` is always worth at least `lower`, and no points are worth more than `upper`."""
 
     def __init__(self, F: FunctionClass, n: int) -> None:
-        self._n, self._unit = n, math.lcm(*(Fraction(value).denominator for value in F.values))
-        units = np.array([int(Fraction(value) * self._unit) for value in F.values], dtype=object)
-        # Adding a constant to a column, or negating it, changes no expectation.
-        distinct: dict[tuple[int, ...], Point] = {}
-        for x, column in zip(F.points, units[F.codes[np.array(F.distinct_indices)]].T, strict=True):
-            shifted = column - column[0]
-            distinct.setdefault(max(tuple(shifted), tuple(-shifted)), x)
+        denominator = math.lcm(*(Fraction(value).denominator for value in F.values))
+        whole = np.array([int(Fraction(value) * denominator) for value in F.values], dtype=object)
+        distinct, divisor = centred_columns(F.points, whole[F.codes[np.array(F.distinct_indices)]])
+        self._n, self._step = n, Fraction(divisor, 2 * denominator)
         useful = {column: x for column, x in distinct.items() if any(column)} or distinct
         spread = max((max(column) - min(column) for column in useful), default=0)
         self._type = np.int64 if (n * spread + 1) << n < 2**62 else object
@@ -43,7 +41,7 @@ class ConstantTrees:
         size = len(F.distinct_indices)
         self.points: list[Point] = self._names[:1] * n
         self.lower: Number = 0
-        self.upper: Number = Fraction(spread, self._unit) * (Fraction(n, 2) - Fraction(volume_bound(n, [size]), 1 << n))
+        self.upper: Number = spread * self._step * (Fraction(n, 2) - Fraction(fewest_mistakes(n, [size]), 1 << n))
 
     def run(self, meter: Meter, width: Number) -> None:
         if self.upper == 0:
@@ -112,7 +110,7 @@ class ConstantTrees:
 
     def _offer(self, columns: tuple[int, ...], total: Any) -> None:
         """More points never lower the value, so a short sample is filled up with any."""
-        if (value := Fraction(int(total), self._unit << len(columns))) > self.lower:
+        if (value := self._step * Fraction(int(total), 1 << len(columns))) > self.lower:
             filled = sorted(columns + columns[:1] * (self._n - len(columns)))
             self.lower, self.points = value, [self._names[x] for x in filled]
 

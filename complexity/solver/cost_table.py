@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 import functools
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from complexity.classes.function_class import FunctionClass
-from complexity.common.numbers import Number, is_rounded, modulus
 from complexity.games.losses.scoring import ClosedForm, PointScoring
 from complexity.phi.loss_folds import BestLossFold, RegretFold
 from complexity.solver.problem import Problem
-
-MAX_PROBES = 300_000
 
 
 @dataclass(frozen=True)
@@ -66,35 +62,3 @@ class CostTable:
     def swings(self) -> Any:
         """[f, x]: how much more the higher label costs than the lower, as Python integers."""
         return np.array([high - low for low, high in self.costs], dtype=object)[self.codes]
-
-
-def lattice(fold: BestLossFold) -> tuple[int, int, int]:
-    """A round's least finite loss in the fold's units, the spacing of the losses, and how many spaces they span."""
-    losses = [loss for loss in fold.in_units.values() if loss != math.inf] or [0]
-    least = min(losses)
-    spacing = math.gcd(*(loss - least for loss in losses)) or 1
-    return least, spacing, (max(losses) - least) // spacing
-
-
-def as_regret(problem: Problem) -> Problem:
-    """The same problem with Φ known to be the best loss plus a constant, if it is that at every possible best loss."""
-    game, fold = problem.game, problem.fold
-    if type(fold) is not BestLossFold or not game.n or game.may_stop or problem.anytime:
-        return problem
-    least, spacing, span = lattice(fold)
-    if game.n * span > MAX_PROBES or math.inf in game.possible_losses:
-        return problem
-    allowance: Number | None = None
-    for total in sorted((game.n * least + spacing * i for i in range(game.n * span + 1)), key=abs):
-        try:
-            phi = fold.of_best(total, game.n)
-        except (TypeError, ValueError):
-            # No sequence may reach this loss. If one does, the engine reports it.
-            return problem
-        extra = phi - fold.as_loss(total)
-        allowance = extra if allowance is None else allowance
-        noise = 2 * math.ulp(modulus(phi) + modulus(extra)) if is_rounded(extra) else 0
-        if phi == math.inf or modulus(extra - allowance) > noise:
-            return problem
-        allowance = float(allowance) if is_rounded(extra) else allowance
-    return replace(problem, fold=RegretFold(game, 0 if allowance is None else allowance))

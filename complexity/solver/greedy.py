@@ -29,61 +29,66 @@ _WIDEST = 62
 class GreedyEngine(Engine):
     """Remembers only the best `keep` functions from round `patience` on. A forgotten function's total is inf."""
 
-    def __init__(self, game: TwoValued, meter: Meter, trees: Any, keep: int, patience: int) -> None:
-        super().__init__(game.table.problem, meter)
-        self._game, self._trees, self._keep, self._patient_above = game, trees, keep, game.n - patience
+    def __init__(self, two_valued: TwoValued, meter: Meter, trees: Any, keep: int, patience: int) -> None:
+        super().__init__(two_valued.table.problem, meter)
+        self._two_valued, self._trees, self._keep, self._patient_above = (
+            two_valued,
+            trees,
+            keep,
+            two_valued.n - patience,
+        )
         self.start = self._forgetting(self.start)
 
     def step(self, state: State, x: Point, y: Outcome) -> State:
         return self._forgetting(super().step(state, x, y))
 
     def value(self, state: State) -> Number:
-        k, gaps = self._game.gaps(state)
-        if self._game.is_simple(k, gaps):
-            return self._game.volume_value(state)
+        k, gaps = self._two_valued.gaps(state)
+        if self._two_valued.is_simple(k, gaps):
+            return self._two_valued.volume_value(state)
         cost, unit, _ = self._trees.solve(k, gaps, self._keep, self._patient_above, self.meter)
-        return self._game.value(state, Fraction(cost << k, unit))
+        return self._two_valued.value(state, Fraction(cost << k, unit))
 
     def best_point(self, state: State) -> Point:
-        k, gaps = self._game.gaps(state)
-        if self._game.is_simple(k, gaps):
-            return self._game.point_between(np.flatnonzero(gaps < k).tolist())
-        return self._game.splits[1][self._trees.solve(k, gaps, self._keep, self._patient_above, self.meter)[2]]
+        k, gaps = self._two_valued.gaps(state)
+        if self._two_valued.is_simple(k, gaps):
+            return self._two_valued.point_between(np.flatnonzero(gaps < k).tolist())
+        return self._two_valued.splits[1][self._trees.solve(k, gaps, self._keep, self._patient_above, self.meter)[2]]
 
     def _forgetting(self, state: State) -> State:
         """As the kernel does it, except that two functions, which have a closed form, are never forgotten."""
-        k, gaps = self._game.gaps(state)
-        if self._game.is_simple(k, gaps):
+        k, gaps = self._two_valued.gaps(state)
+        if self._two_valued.is_simple(k, gaps):
             return state
         near = np.flatnonzero(gaps < _reach(k))
         kept = near[np.argsort(gaps[near], kind="stable")[: self._keep]] if k <= self._patient_above else near
-        rows = set(self._game.table.rows[kept].tolist())
+        rows = set(self._two_valued.table.rows[kept].tolist())
         return state[0], tuple(total if row in rows else math.inf for row, total in enumerate(state[1]))
 
 
-def greedy_engines(game: TwoValued, meter: Meter) -> Iterator[GreedyEngine]:
+def greedy_engines(two_valued: TwoValued, meter: Meter) -> Iterator[GreedyEngine]:
     """In rising order of effort. The first has a closed form, and needs no budget."""
-    yield GreedyEngine(game, meter, None, 2, 0)
+    yield GreedyEngine(two_valued, meter, None, 2, 0)
     meter.check()
     with meter.paused():
         from complexity.solver.kernels.greedy_tree import GreedyTrees
 
-    trees = GreedyTrees(game.splits[0], np.array([_reach(k) for k in range(game.n + 1)]), meter)
-    yield GreedyEngine(game, meter, trees, 3, 0)
+    trees = GreedyTrees(two_valued.splits[0], np.array([_reach(k) for k in range(two_valued.n + 1)]), meter)
+    yield GreedyEngine(two_valued, meter, trees, 3, 0)
     # Five functions are worth more than four, but only some classes have few enough kinds of five. A trial decides.
     trials = {}
     for keep in (4, 5):
         before = trees.stored
-        for patience in range(game.n):
-            yield (engine := GreedyEngine(game, meter, trees, keep, patience))
-            if trees.stored - before > _STATES_IN_A_TRIAL or keep >= game.size:
+        for patience in range(two_valued.n):
+            yield (engine := GreedyEngine(two_valued, meter, trees, keep, patience))
+            if trees.stored - before > _STATES_IN_A_TRIAL or keep >= two_valued.size:
                 break
         trials[keep] = engine.value(engine.start), patience
     keep = min(trials, key=trials.__getitem__)
     patience, leap = trials[keep][1], 1
-    while patience < game.n - 1 and keep < game.size:
-        began, patience = time.monotonic(), min(patience + leap, game.n - 1)
-        yield GreedyEngine(game, meter, trees, keep, patience)
+    while patience < two_valued.n - 1 and keep < two_valued.size:
+        began, patience = time.monotonic(), min(patience + leap, two_valued.n - 1)
+        yield GreedyEngine(two_valued, meter, trees, keep, patience)
         # A further round of patience nearly doubles the work, and a tree that is cut short is worth nothing.
         room = _MARGIN * meter.seconds_left / max(time.monotonic() - began, 1e-3)
         leap = max(int(math.log(max(room, 1), _GROWTH)), 1) if room < _GROWTH**6 else 2

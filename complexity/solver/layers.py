@@ -15,7 +15,7 @@ import numpy as np
 from complexity.budget import Meter
 from complexity.common.numbers import Number, divide, is_rounded
 from complexity.phi.loss_folds import RegretFold
-from complexity.solver.cost_table import CostTable, lattice
+from complexity.solver.cost_table import CostTable
 from complexity.solver.engine import Engine
 from complexity.solver.gap_graph import GapGraph
 from complexity.solver.problem import State
@@ -33,7 +33,7 @@ class Layer(NamedTuple):
 
 
 def fits_in_layers(table: CostTable) -> bool:
-    steps = table.n * lattice(table.fold)[2]
+    steps = table.n * table.fold.lattice.span
     return steps <= (MAX_GAP if isinstance(table.fold, RegretFold) else MAX_BEST_LOSSES)
 
 
@@ -43,7 +43,7 @@ class LayersEngine(Engine):
     def __init__(self, table: CostTable, meter: Meter) -> None:
         super().__init__(table.problem, meter)
         self._table, self._fold = table, table.fold
-        self._least, self._spacing, self._span = lattice(table.fold)
+        self._least, self._spacing, self._span = table.fold.lattice
         self._is_regret = isinstance(table.fold, RegretFold)
         self._layers: list[Layer] = []
 
@@ -94,9 +94,7 @@ class LayersEngine(Engine):
         reached, bounds = self._graph.reachable_bests(self.meter), {}
         for t in rounds:
             self.meter.check()
-            totals = enumerate(
-                range(t * self._least, t * (self._least + self._span * self._spacing) + 1, self._spacing)
-            )
+            totals = enumerate(self._fold.lattice.totals(t))
             bounds[t] = [self._fold.of_best(total, t) if reached[t] >> i & 1 else 0 for i, total in totals]
         return bounds
 

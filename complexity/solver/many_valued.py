@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from fractions import Fraction
 from typing import Any, cast
 
@@ -11,28 +10,21 @@ import numpy as np
 
 from complexity.budget import Meter
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, divide, is_rounded
+from complexity.common.numbers import Number
 from complexity.phi.loss_folds import RegretFold
+from complexity.solver.columns import centred_columns
 from complexity.solver.cost_table import CostTable
 from complexity.solver.engine import Engine
 from complexity.solver.problem import State
 
 
 class Scores:
-    """What the higher label costs each function above the mean, less the middle of its column, in steps of `step`.
-
-    Taking the same amount from a whole column changes no expectation, and tightens the bound.
-    """
+    """What the higher label costs each function above the mean, less the middle of its column, in steps of `step`."""
 
     def __init__(self, table: CostTable) -> None:
-        swings = table.swings.T
-        centred = 2 * swings - (swings.max(axis=1) + swings.min(axis=1))[:, None]
-        divisor = math.gcd(*set(centred.flat)) or 1
-        distinct: dict[tuple[int, ...], Point] = {}
-        for x, column in zip(table.F.points, centred // divisor, strict=True):
-            distinct.setdefault(max(tuple(column), tuple(-column)), x)
+        columns, divisor = centred_columns(table.F.points, table.swings)
         self.table, self.step = table, Fraction(divisor, 4)
-        self.columns, self.points = list(distinct), list(distinct.values())
+        self.columns, self.points = list(columns), list(columns.values())
         self.reach = max(map(max, self.columns))
 
     @property
@@ -46,12 +38,11 @@ class ManyValuedEngine(Engine):
     def __init__(self, scores: Scores, meter: Meter) -> None:
         super().__init__(scores.table.problem, meter)
         self._scores, self._fold = scores, cast(RegretFold, scores.table.fold)
-        self.rounded = self.rounded or is_rounded(self._fold.allowance)
 
     def value(self, state: State) -> Number:
         k = self._scores.table.n - state[0]
         further = Fraction(self._solve(state)[0], 1 << k) - k * self._scores.reach if k else 0
-        return divide(min(state[1]) + self._scores.step * further, self._fold.unit) + self._fold.allowance
+        return self._fold.of_mean(min(state[1]) + self._scores.step * further)
 
     def covers(self, state: State) -> bool:
         return all(isinstance(total, int) and (total - state[1][0]) % self._scores.step == 0 for total in state[1])

@@ -10,8 +10,7 @@ from complexity.phi.loss_folds import BestLossFold
 from complexity.solver.engine import Engine
 from complexity.solver.problem import Problem, State
 from complexity.solver.recursion import Cycle, recurse
-
-MAX_UNLIMITED_ROUNDS = 100_000
+from complexity.solver.size import MAX_ROUNDS
 
 
 class PlainEngine(Engine):
@@ -84,5 +83,5 @@ class PlainEngine(Engine):
     def _descend(self) -> None:
         """A rule that counts the rounds never repeats a state, and would fill the memory."""
         self._depth += 1
-        if self.problem.game.n is None and self._depth > MAX_UNLIMITED_ROUNDS:
+        if self.problem.game.n is None and self._depth > MAX_ROUNDS:
             raise Cycle

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from complexity.classes.function_class import Point
+from complexity.classes.function_class import Point, check_values
 from complexity.common.numbers import Number
-from complexity.games.game import Game, GameState
+from complexity.games.game import Game, GameState, as_game
 from complexity.games.losses.scoring import Outcome
 from complexity.phi.folds import Fold, Summary
+from complexity.phi.forms import as_form
 
 State: TypeAlias = tuple[GameState, Summary]
 
@@ -20,6 +21,11 @@ class Problem:
     fold: Fold
     randomized: bool = True
     anytime: bool = False
+
+    @staticmethod
+    def of(game: Game, phi: Any, *, randomized: bool = True, anytime: bool = False) -> "Problem":
+        check_values(as_game(game).F)
+        return Problem(game, as_form(phi).fold(game), randomized, anytime)
 
     def __post_init__(self) -> None:
         if self.game.n is None and not self.fold.is_finite_state:

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 
 from complexity.budget import EXHAUSTED, Meter, OutOfBudget
 from complexity.common.numbers import Number, is_rounded
-from complexity.solver import volume
 from complexity.solver.choice import choose_engine
-from complexity.solver.cost_table import CostTable, as_regret
+from complexity.solver.cost_table import CostTable
 from complexity.solver.engine import Engine
 from complexity.solver.greedy import greedy_engines
+from complexity.solver.linearity import as_regret
 from complexity.solver.problem import Problem
 from complexity.solver.ranked import capped_engines, suits_ranking
 from complexity.solver.size import check_moves, check_paths, check_rounds
 from complexity.solver.two_valued import TwoValued
+from complexity.solver.volume_players import MAX_ROUNDS_OF_MANY_VALUES, TwoValuedVolume, Volume, WidestPair
 
 SHARE_FOR_EXACT = 0.5
 """Of a time limit, where the rest can go to a good bracket."""
@@ -64,22 +65,22 @@ class _Solving:
     def __init__(self, problem: Problem, meter: Meter, width: Number, report: Report | None) -> None:
         self._meter, self._width, self._report, self._solved = meter, width, report, Solved()
         self._table = table = CostTable.of(problem)
-        self._game = TwoValued.of(table)
-        if table and not self._game:
+        self._two_valued = TwoValued.of(table)
+        if table and not self._two_valued:
             table.try_phi()
-        self._engine = choose_engine(problem, table, self._game, meter)
+        self._engine = choose_engine(problem, table, self._two_valued, meter)
         self._began, self._next_estimate = time.monotonic(), 1.0 if width else SECONDS_BEFORE_ESTIMATES
 
     def run(self) -> Solved:
         meter, engine, solved = self._meter, self._engine, self._solved
         if self._width or self._report:
             meter.on_beat = self._on_beat
-            is_ranked = self._game and suits_ranking(self._game)
+            is_ranked = self._two_valued and suits_ranking(self._two_valued)
             self._estimate(0 if not self._width else math.inf if is_ranked else SECONDS_FOR_FIRST_ESTIMATE)
         if not self._is_narrow():
             with (
                 contextlib.suppress(*EXHAUSTED),
-                meter.within(meter.seconds_left * SHARE_FOR_EXACT if self._game else math.inf),
+                meter.within(meter.seconds_left * SHARE_FOR_EXACT if self._two_valued else math.inf),
             ):
                 slack = engine.value(engine.start)
                 return Solved(slack, slack, engine.rounded or is_rounded(slack), engine, engine)
@@ -128,11 +129,11 @@ class _Solving:
 
     def _estimators(self) -> Iterator[Engine]:
         """The volume bound and ever better greedy trees, or for interchangeable functions ever larger caps."""
-        table, game, meter = self._table, self._game, self._meter
-        if game:
-            yield volume.TwoValuedVolume(game, meter)
-            greedy = greedy_engines(game, meter)
+        table, two_valued, meter = self._table, self._two_valued, self._meter
+        if two_valued:
+            yield TwoValuedVolume(two_valued, meter)
+            greedy = greedy_engines(two_valued, meter)
             yield next(greedy)
-            yield from capped_engines(game, meter, self._width) if suits_ranking(game) else greedy
-        elif table and table.is_mean_of_regret and table.n <= volume.MAX_ROUNDS:
-            yield from (volume.Volume(table, meter), volume.WidestPair(table, meter))
+            yield from capped_engines(two_valued, meter, self._width) if suits_ranking(two_valued) else greedy
+        elif table and table.is_mean_of_regret and table.n <= MAX_ROUNDS_OF_MANY_VALUES:
+            yield from (Volume(table, meter), WidestPair(table, meter))

@@ -16,10 +16,11 @@ import numpy as np
 
 from complexity.classes.function_class import Point
 from complexity.common.arrays import first_of_each
-from complexity.common.numbers import Number, divide
+from complexity.common.numbers import Number
 from complexity.phi.loss_folds import RegretFold
 from complexity.solver.cost_table import CostTable
 from complexity.solver.problem import State
+from complexity.solver.volume_bound import fewest_mistakes
 
 
 @dataclass(frozen=True)
@@ -67,11 +68,11 @@ class TwoValued:
     def value(self, state: State, cost: int | Fraction) -> Number:
         k = self.n - state[0]
         total = min(state[1]) + self.stake * (Fraction(cost) / (1 << k) - Fraction(k, 2))
-        return divide(total, self.fold.unit) + self.fold.allowance
+        return self.fold.of_mean(total)
 
     def volume_value(self, state: State) -> Number:
         k, gaps = self.gaps(state)
-        return self.value(state, volume_bound(k, np.bincount(gaps).tolist()))
+        return self.value(state, fewest_mistakes(k, np.bincount(gaps).tolist()))
 
     @staticmethod
     def is_simple(k: int, gaps: Any) -> bool:
@@ -82,22 +83,3 @@ class TwoValued:
         """With one round left or two functions live, any point on which two of them differ is best."""
         flags, points = self.splits
         return points[int(np.argmax(flags[:, live[0]] != flags[:, live[-1]]))]
-
-
-def volume_bound(k: int, counts: Sequence[int]) -> int:
-    """A lower bound on C, given the number of functions at each gap. It is exact for k ≤ 1 and for two functions.
-
-    A function errs at most j times on exactly Σ_{i≤j} binom(k, i) paths, so all of them together cover only so many.
-    """
-    levels = [(gap, int(count)) for gap, count in enumerate(counts) if count]
-    binomials = dict.fromkeys((gap for gap, _ in levels), 1)
-    uncovered, bound = 1 << k, 0
-    for j in range(k):
-        for gap, count in levels:
-            if gap <= j:
-                uncovered -= count * binomials[gap]
-                binomials[gap] = binomials[gap] * (k - j + gap) // (j - gap + 1)
-        if uncovered <= 0:
-            break
-        bound += uncovered
-    return bound

@@ -1,6 +1,7 @@
 """The adversary's points as a tree, in a game with two labels."""
 
 import functools
+import math
 from collections.abc import Generator
 from typing import Any
 
@@ -54,5 +55,4 @@ def _mistakes_to_force(engine: Engine) -> int | None:
         or not problem.game.is_realizable
     ):
         return None
-    forced = problem.fold.value - engine.value(engine.start)
-    return round(forced) if forced == forced else None
+    return None if problem.fold.value == math.inf else round(problem.fold.value - engine.value(engine.start))

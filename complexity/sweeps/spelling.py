@@ -63,7 +63,8 @@ def identity(thing: Any) -> str:
         return f"experts({len(thing)}, {identity(thing.values)})"
     if isinstance(thing, FunctionClass):
         return digest(
-            identity([len(thing), thing.values, list(thing.points)]).encode() + thing.codes.astype("<u4").tobytes()
+            identity([len(thing), list(thing.values), list(thing.points)]).encode()
+            + thing.codes.astype("<u4").tobytes()
         )
     if isinstance(thing, tuple | list):
         return f"({', '.join(map(identity, thing))})"

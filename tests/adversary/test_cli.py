@@ -177,3 +177,12 @@ def test_an_anytime_mistake_bound_has_a_certificate():
     for phi, status in [(3, 0), (2, 1)]:
         line = f"check thresholds:7 -n 5 --game mistake --no-randomized --phi {phi} --anytime --certificate proof.json"
         assert (treegame(line).status, treegame("verify proof.json").status) == (status, 0)
+
+
+@pytest.mark.parametrize("command", ["play", "audit --phi 9"])
+def test_only_the_users_own_code_is_traced(command, tmp_path):
+    (tmp_path / "mine.py").write_text("class Mine:\n  update = print\n  def predict(self, x):\n    return 1 / 0\n")
+    line = f"{command} singletons:3 -n 6 --learner"
+    theirs, ours = treegame(f"{line} {tmp_path}/mine.py:Mine"), treegame(f"{line} halving")
+    assert theirs.status == ours.status == 2 and theirs.err.count('File "') == 1
+    assert 'mine.py", line 4, in predict' in theirs.err and 'File "' not in ours.err

@@ -3,11 +3,12 @@ import sys
 
 import pytest
 
-from adversary import SequenceAdversary, play, plot_loss
-from adversary.cli import check_command, picture_options, rademacher_command
+from adversary import SequenceAdversary, of_transcript, play, plot_loss
+from adversary.cli import check_command, rademacher_command
 from complexity import FunctionClass, betting_game, families, of_best_loss, opt, prediction_game, sequential_rademacher
 from tests.support.command import treegame
 from tests.support.pictures import curves_of, rows_of, view_of
+from trees.pictures import figures
 
 
 class AlwaysOne:
@@ -26,12 +27,10 @@ def match_of(ys):
 @pytest.fixture
 def plotted(tmp_path, monkeypatch):
     """The figures that the command saves."""
-    figures, save = [], picture_options._save_plot
+    drawn, render = [], figures.rendered
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(
-        picture_options, "_save_plot", lambda file, figure: (figures.append(figure), save(file, figure))
-    )
-    return figures
+    monkeypatch.setattr(figures, "rendered", lambda figure, suffix: drawn.append(figure) or render(figure, suffix))
+    return drawn
 
 
 def test_loss_against_its_bound():
@@ -51,6 +50,11 @@ def test_phi_needs_a_value_only_at_the_end():
         plot_loss(match, phi=lambda xs, ys: ys[3])
     with pytest.raises(TypeError, match="what play returns"):
         plot_loss([1, 2])
+
+
+def test_a_bound_that_reads_the_predictions():
+    phi = of_transcript(lambda match: sum(match.predictions) + match.loss)
+    assert curves_of(plot_loss(match_of([-1, 1, -1]), phi=phi))["bound Φ"] == {1: 2, 2: 3, 3: 5}
 
 
 def test_a_game_on_bare_points_has_no_best_function():
@@ -98,12 +102,21 @@ def test_play_plots_the_learners_own_bound(plotted, tmp_path):
     assert "no method bound()" in run.err and "bound Φ" not in curves_of(plotted[1])
 
 
+def test_audit_plots_its_counterexample(plotted):
+    run = treegame("audit thresholds:7 --game mistake --learner consistent --phi 3 --plot a.png --json")
+    curves = curves_of(plotted[0])
+    assert run.status == 1 and len(run.json["xs"]) == 4
+    assert (curves["learner"][4], curves["bound Φ"][4]) == (4, 3)
+    run = treegame("audit experts:2 -n 500 --learner wma:0.5 --phi n --seconds 0 --plot b.png")
+    assert run.status == 3 and "no sequence" in run.err and len(plotted) == 1
+
+
 def test_dimensions_draws_the_shattered_tree(plotted, tmp_path):
     assert treegame("dimensions thresholds:7 --draw a.svg").status == 0
     assert (tmp_path / "a.svg").read_text() == opt(families.thresholds(7)).tree._repr_svg_()
     (tmp_path / "three.csv").write_text("0,1\n1,2\n2,0\n2,2\n")
     run = treegame("dimensions three.csv --draw b.svg")
-    assert run.status == 2 and "two labels" in run.err and "opt" in run.out and not (tmp_path / "b.svg").exists()
+    assert run.status == 2 and "two labels" in run.err and not run.out and not (tmp_path / "b.svg").exists()
 
 
 def test_an_unfinished_search_is_not_drawn_as_an_answer(plotted):

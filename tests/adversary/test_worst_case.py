@@ -160,7 +160,7 @@ def test_copies_are_made_only_where_the_search_branches():
     def copies_in_sweep(game):
         arena = Arena(game, Counted(1), lambda xs, ys: 0, Meter())
         Counted.copies = 0
-        list(exhaustive.Sweep(arena).run())
+        list(exhaustive.Enumeration(arena).run())
         return Counted.copies
 
     H = FunctionClass([[1]])

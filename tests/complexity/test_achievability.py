@@ -1,3 +1,4 @@
+import functools
 import math
 import pickle
 from fractions import Fraction
@@ -298,3 +299,10 @@ def test_a_result_pickles_as_its_finding():
         assert (copy.value, copy.exact, bool(copy)) == (result.value, result.exact, bool(result))
         assert str(result).startswith(str(copy))
     assert pickle.loads(pickle.dumps(verdict.tree)) == verdict.tree
+
+
+def test_first_failure_reports_each_horizon():
+    seen = []
+    game_of = functools.partial(prediction_game, families.experts(2))
+    assert first_failure(game_of, lambda n: 1, 9, progress=lambda result: seen.append(result.lower)) == 3
+    assert seen == [1, 2, 3]

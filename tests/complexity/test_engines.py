@@ -8,41 +8,45 @@ import pytest
 
 from adversary import MinimaxAdversary, play, worst_case
 from complexity import (
+    Budget,
     FunctionClass,
     betting_game,
+    check_achievable,
     families,
     mistake_game,
+    natarajan_dimension,
     of_best_loss,
     prediction_game,
     sequential_rademacher,
+    statistical_rademacher,
 )
 from complexity.budget import Meter
+from complexity.classes import function_class
+from complexity.dimensions import bitsets
 from complexity.dimensions.littlestone import LittlestoneEngine
 from complexity.games.game import STOP
-from complexity.phi.forms import REGRET, as_form
+from complexity.phi.forms import REGRET
 from complexity.solver import ranked
-from complexity.solver.cost_table import CostTable, as_regret
+from complexity.solver.cost_table import CostTable
 from complexity.solver.greedy import greedy_engines
 from complexity.solver.kernels import bounded_driver, driving
 from complexity.solver.layers import LayersEngine
+from complexity.solver.linearity import as_regret, rebasing
 from complexity.solver.many_valued import ManyValuedEngine, Scores
 from complexity.solver.plain import PlainEngine
 from complexity.solver.problem import Problem
 from complexity.solver.ranked import RankedEngine, Side
 from complexity.solver.search import SearchEngine
 from complexity.solver.symmetry import Symmetries
-from complexity.solver.two_valued import TwoValued, volume_bound
+from complexity.solver.two_valued import TwoValued
+from complexity.solver.volume_bound import fewest_mistakes
 from learners import MinimaxLearner
 from tests.support.cases import Erratic, noise, random_class
 from tests.support.definitions import sequential_complexity
 
 
-def problem_of(game, phi=REGRET, **options):
-    return Problem(game, as_form(phi).fold(game), **options)
-
-
 def two_valued(game):
-    return TwoValued.of(CostTable.of(problem_of(game)))
+    return TwoValued.of(CostTable.of(Problem.of(game, REGRET)))
 
 
 def assert_agrees_with_plain(engine, seed):
@@ -108,13 +112,13 @@ def test_the_layers(seed):
         return math.inf if seed % 3 == 0 and not noise(seed, best, below=5) else Fraction(noise(best, t, below=40), 7)
 
     phi = rng.choice([REGRET, of_best_loss(erratic, with_round=True)])
-    problem = problem_of(game, phi, randomized=rng.random() < 0.7, anytime=rng.random() < 0.3)
+    problem = Problem.of(game, phi, randomized=rng.random() < 0.7, anytime=rng.random() < 0.3)
     assert_agrees_with_plain(LayersEngine(CostTable.of(problem), Meter()), seed)
 
 
 def test_the_layers_call_phi_only_on_losses_that_occur():
     game = prediction_game(FunctionClass([[-1], [1]]), 8)
-    problem = problem_of(game, of_best_loss(lambda best: [5, 4, 6, 5, 7][best]))
+    problem = Problem.of(game, of_best_loss(lambda best: [5, 4, 6, 5, 7][best]))
     assert as_regret(problem) is problem
     assert_agrees_with_plain(LayersEngine(CostTable.of(problem), Meter()), 0)
 
@@ -122,7 +126,7 @@ def test_the_layers_call_phi_only_on_losses_that_occur():
 @pytest.mark.parametrize("seed", range(40))
 def test_the_littlestone_search(seed):
     H = random_class(seed, (1, 24), (1, 6), [(0, 1), (0, 1, 2)][seed % 2])
-    problem = problem_of(mistake_game(H, [None, 2, 3][seed % 3]), 3, randomized=False)
+    problem = Problem.of(mistake_game(H, [None, 2, 3][seed % 3]), 3, randomized=False)
     assert_agrees_with_plain(LittlestoneEngine(problem, Meter()), seed)
 
 
@@ -195,8 +199,8 @@ def test_the_search_on_many_values(seed):
     values = [(-1, 0, 1), (0, Fraction(1, 3), Fraction(1, 2), 1), (Fraction(-7, 10), Fraction(1, 10), Fraction(19, 20))]
     F, n = random_class(seed, (3, 7), (2, 4), values[seed % 3]), 1 + seed % 6
     game = betting_game(F, n) if seed % 2 else prediction_game(F, n, loss="absolute", labels=(-1, 1))
-    assert_agrees_with_plain(ManyValuedEngine(Scores(CostTable.of(problem_of(game))), Meter()), seed)
-    table = CostTable.of(problem_of(betting_game(F, 10)))
+    assert_agrees_with_plain(ManyValuedEngine(Scores(CostTable.of(Problem.of(game, REGRET))), Meter()), seed)
+    table = CostTable.of(Problem.of(betting_game(F, 10), REGRET))
     search, layers = ManyValuedEngine(Scores(table), Meter()), LayersEngine(table, Meter())
     assert search.value(search.start) == layers.value(layers.start)
 
@@ -235,7 +239,7 @@ def assert_keeps_its_promise(engine):
 def test_the_volume_bound_and_every_greedy_tree_bracket_the_value(seed):
     shape = two_valued(betting_game(random_class(seed, (4, 16), (3, 9)), 3 + seed % 5))
     exact = SearchEngine(shape, Meter())
-    assert shape.value(exact.start, volume_bound(shape.n, [shape.size])) <= exact.value(exact.start)
+    assert shape.value(exact.start, fewest_mistakes(shape.n, [shape.size])) <= exact.value(exact.start)
     for greedy in greedy_engines(shape, Meter()):
         assert greedy.value(greedy.start) >= exact.value(exact.start)
         assert_keeps_its_promise(greedy)
@@ -262,9 +266,9 @@ def test_the_players_of_a_capped_sweep_keep_its_ends():
 
 def test_a_bound_that_is_nearly_regret_is_not_taken_for_it():
     game = prediction_game(families.thresholds(3), 6)
-    assert as_regret(problem_of(game, of_best_loss(lambda best: best + 0.1))).fold.allowance == 0.1
+    assert as_regret(Problem.of(game, of_best_loss(lambda best: best + 0.1))).fold.allowance == 0.1
     for f in (lambda best: best + (best == 3), lambda best: best * (1 + 1e-12) + 0.1):
-        problem = problem_of(game, of_best_loss(f))
+        problem = Problem.of(game, of_best_loss(f))
         assert as_regret(problem) is problem
 
 
@@ -273,4 +277,40 @@ def test_the_search_is_not_used_where_the_backup_is_not_a_mean():
     assert two_valued(betting_game(F, 4, max_bet=1))
     assert not two_valued(betting_game(F, 4, max_bet=Fraction(99, 100)))
     assert not two_valued(prediction_game(families.thresholds(3, labels=(-2, 2)), 4, loss="hinge"))
-    assert not TwoValued.of(CostTable.of(problem_of(prediction_game(F, 4), randomized=False)))
+    assert not TwoValued.of(CostTable.of(Problem.of(prediction_game(F, 4), REGRET, randomized=False)))
+
+
+@pytest.mark.parametrize("budget", [None, Budget(seconds=0)])
+@pytest.mark.parametrize("F", [families.thresholds(6), families.experts(3), FunctionClass([[0, 1], [2, 1], [3, 0]])])
+def test_a_float_in_the_allowance_is_never_called_exact(F, budget):
+    result = check_achievable(betting_game(F, 4), of_best_loss(lambda best: best + 0.5), budget=budget)
+    assert not result.exact and "in floats" in str(result)
+
+
+@pytest.mark.parametrize("anytime", [False, True])
+@pytest.mark.parametrize("slope", [1, Fraction(5, 2), math.pi])
+def test_rebasing_keeps_phi_on_every_continuation(slope, anytime):
+    game = prediction_game(families.experts(2, labels=(0, Fraction(1, 2))), 6, loss="absolute", labels=(0, 1))
+    linear = Problem.of(game, of_best_loss(lambda best, t: slope * best + t * t, with_round=True), anytime=anytime)
+    gaps, offset = rebasing(linear)((5, 3))
+    assert gaps == (2, 0) and linear.fold.finish((6, 7), 6) == pytest.approx(linear.fold.finish((3, 4), 6) + offset)
+    dented = of_best_loss(lambda best, t: slope * best + (best == t == 2), with_round=True)
+    bent = Problem.of(game, dented, anytime=anytime)
+    assert (rebasing(bent)((5, 3)) == ((5, 3), 0)) == anytime
+
+
+def test_too_many_different_values_are_refused(monkeypatch):
+    monkeypatch.setattr(function_class, "MAX_VALUES", 3)
+    F = FunctionClass([[0, 1], [2, 3]])
+    for ask in (
+        lambda: sequential_rademacher(F, 1),
+        lambda: statistical_rademacher(F, 1),
+        lambda: prediction_game(F, 1),
+        lambda: natarajan_dimension(F),
+        lambda: worst_case(betting_game(F, 1), Erratic(0, (0, 1))),
+    ):
+        with pytest.raises(ValueError, match="4 different values, and a search takes at most 3"):
+            ask()
+    monkeypatch.setattr(bitsets, "MAX_BITS", 7)
+    with pytest.raises(ValueError, match="4 pairs of a point and a label"):
+        natarajan_dimension(FunctionClass([[0, 1], [1, 2]]))

@@ -8,8 +8,7 @@ import pytest
 
 from adversary import SequenceAdversary, play
 from complexity import FunctionClass, betting_game, families
-from complexity.solver.relaxation import relaxed_value
-from complexity.solver.two_valued import volume_bound
+from complexity.solver.volume_bound import fewest_mistakes, relaxed_value
 from learners import RelaxationLearner
 from tests.support.cases import random_class
 from tests.support.definitions import sequential_complexity, worst_excess
@@ -29,7 +28,7 @@ def test_the_bound_is_the_least_over_c():
 @pytest.mark.parametrize(("k", "counts"), [(1, [3]), (7, [2, 0, 5]), (300, [40, 7, 0, 900])])
 def test_on_two_values_it_is_the_bound_of_the_search(k, counts):
     scores = [-2 * gap for gap, count in enumerate(counts) for _ in range(count)]
-    assert relaxed_value(k, scores, 2) == k - Fraction(2 * volume_bound(k, counts), 2**k)
+    assert relaxed_value(k, scores, 2) == k - Fraction(2 * fewest_mistakes(k, counts), 2**k)
 
 
 @pytest.mark.parametrize("seed", range(32))

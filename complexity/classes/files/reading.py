@@ -13,11 +13,12 @@ from complexity.classes.files.numerals import ranked
 from complexity.classes.files.sources import name_of, table_at
 from complexity.classes.files.tables import Table
 from complexity.classes.function_class import FunctionClass, from_codes
-from complexity.common.numbers import Number, as_number
+from complexity.common.numbers import Number, as_number, nearest_float
 from complexity.common.wording import brief, count_of
 from complexity.common.writing import show, show_numbers
 
 SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "average", "mean"}
+_MOST_LISTED = 8
 
 
 class Reading(NamedTuple):
@@ -88,7 +89,7 @@ def read_with_notes(
         F = from_codes(*parts)
     except ValueError as error:
         raise ValueError(f"{file}: {error}") from None
-    return Reading(F, (*table.notes, f"values {show_numbers(values)}"), len(values) == 2 and F.values == (0, 1))
+    return Reading(F, (*table.notes, _described(values)), len(values) == 2 and F.values == (0, 1))
 
 
 def _fill_value(missing: str | Number | None) -> Number | None:
@@ -177,3 +178,9 @@ def _as_signs(values: Sequence[Number], file: str) -> Sequence[Number]:
     if all(value in (0, 1) for value in values):
         return [2 * value - 1 for value in values]
     raise ValueError(f"--signs is for a table of 0 and 1, and {file} has {show_numbers(values)}. Leave it out.")
+
+
+def _described(values: Sequence[Number]) -> str:
+    if len(values) <= _MOST_LISTED:
+        return f"values {show_numbers(values)}"
+    return f"{len(values):,} different values from {nearest_float(values[0]):g} to {nearest_float(values[-1]):g}"

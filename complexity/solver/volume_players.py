@@ -1,22 +1,21 @@
 """The players of the volume bound, who need no search: the learner of any bracket, and a first adversary."""
 
-from fractions import Fraction
 from typing import cast
 
 import numpy as np
 
 from complexity.budget import Meter
 from complexity.classes.function_class import Point
-from complexity.common.numbers import Number, divide
+from complexity.common.numbers import Number
 from complexity.phi.loss_folds import RegretFold
 from complexity.solver.cost_table import CostTable
 from complexity.solver.engine import Engine
 from complexity.solver.problem import State
-from complexity.solver.relaxation import relaxed_value
 from complexity.solver.two_valued import TwoValued
+from complexity.solver.volume_bound import relaxed_value
 
-MAX_ROUNDS = 5000
-"""For a class of many values, whose bound keeps n binomials of n bits."""
+MAX_ROUNDS_OF_MANY_VALUES = 5000
+"""Their bound keeps n binomials of n bits."""
 
 
 class TwoValuedVolume(Engine):
@@ -24,12 +23,12 @@ class TwoValuedVolume(Engine):
 
     bounds_from_below = True
 
-    def __init__(self, game: TwoValued, meter: Meter) -> None:
-        super().__init__(game.table.problem, meter)
-        self._game = game
+    def __init__(self, two_valued: TwoValued, meter: Meter) -> None:
+        super().__init__(two_valued.table.problem, meter)
+        self._two_valued = two_valued
 
     def value(self, state: State) -> Number:
-        return self._game.volume_value(state)
+        return self._two_valued.volume_value(state)
 
 
 class Volume(Engine):
@@ -47,7 +46,7 @@ class Volume(Engine):
         """A round moves a total by half its swing, so doubled totals move by whole swings."""
         scores, spread = [-2 * state[1][row] for row in self._rows], self._swings.max() - self._swings.min()
         doubled = relaxed_value(self._table.n - state[0], scores, spread)
-        return divide(-Fraction(doubled), 2 * self._fold.unit) + self._fold.allowance
+        return self._fold.of_mean(-doubled / 2)
 
 
 class WidestPair(Volume):

@@ -8,7 +8,7 @@ import bisect
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from complexity.classes.advice import Experts
@@ -64,6 +64,26 @@ def relaxed_value(k: int, scores: Iterable[int], spread: int) -> Fraction:
         total += taken * (last * spread + rest)
         wanted -= taken
     return best + Fraction(spread * k, 2) - Fraction(total, 1 << k)
+
+
+def fewest_mistakes(k: int, counts: Sequence[int]) -> int:
+    """The same for two values, as a bound on the C of two_valued.py, given the number of functions at each gap.
+
+    A function errs at most j times on exactly Σ_{i≤j} binom(k, i) paths, so all of them together cover only so many.
+    It keeps no row of binomials, and so serves for any k. It is exact for k ≤ 1 and for two functions.
+    """
+    levels = [(gap, int(count)) for gap, count in enumerate(counts) if count]
+    binomials = dict.fromkeys((gap for gap, _ in levels), 1)
+    uncovered, bound = 1 << k, 0
+    for j in range(k):
+        for gap, count in levels:
+            if gap <= j:
+                uncovered -= count * binomials[gap]
+                binomials[gap] = binomials[gap] * (k - j + gap) // (j - gap + 1)
+        if uncovered <= 0:
+            break
+        bound += uncovered
+    return bound
 
 
 def _binomials(k: int) -> tuple[list[int], list[int], list[int]]:

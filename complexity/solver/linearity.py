@@ -1,0 +1,89 @@
+"""Spots a Φ that is linear in the best loss, so that only the gaps to the leader shape the future.
+
+Φ is tried at every best loss that could occur: its linearity is checked, and not assumed.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from complexity.common.numbers import Number, divide, is_rounded, modulus
+from complexity.phi.folds import Summary
+from complexity.phi.loss_folds import BestLossFold, RegretFold
+from complexity.solver.problem import Problem
+
+MAX_PROBES = 300_000
+_NOISE_OF_A_FITTED_SLOPE = 1e-14
+
+
+def as_regret(problem: Problem) -> Problem:
+    """The same problem with Φ known to be the best loss plus a constant, if it is that."""
+    fold = None if problem.anytime else _fold_to_probe(problem)
+    if not fold or (allowance := _intercept(fold, problem.game.n or 0, 1)) is None:
+        return problem
+    return replace(problem, fold=RegretFold(problem.game, allowance))
+
+
+def rebasing(problem: Problem) -> Callable[[Summary], tuple[Summary, Number]]:
+    """Like Fold.rebased, and also for a Φ that has one slope wherever it must hold."""
+    fold = _fold_to_probe(problem)
+    if not fold or (slope := _slope(fold, _rounds(problem))) is None:
+        return problem.fold.rebased
+
+    def rebased(totals: Summary) -> tuple[Summary, Number]:
+        best = min(totals)
+        return tuple([total - best for total in totals]), slope * fold.as_loss(best)
+
+    return rebased
+
+
+def _rounds(problem: Problem) -> range:
+    """Those after which Φ must hold."""
+    n = problem.game.n or 0
+    return range(1 if problem.anytime else n, n + 1)
+
+
+def _fold_to_probe(problem: Problem) -> BestLossFold | None:
+    game, fold = problem.game, problem.fold
+    if type(fold) is not BestLossFold or not game.n or game.may_stop or math.inf in game.possible_losses:
+        return None
+    return fold if sum(_rounds(problem)) * fold.lattice.span <= MAX_PROBES else None
+
+
+def _slope(fold: BestLossFold, rounds: range) -> Number | None:
+    totals = fold.lattice.totals(rounds[-1])
+    first, last = (_phi(fold, total, rounds[-1]) for total in (totals[0], totals[-1]))
+    if len(totals) < 2 or math.inf in (first, last):
+        return None
+    slope = divide(last - first, fold.as_loss(totals[-1] - totals[0]))
+    noise = _NOISE_OF_A_FITTED_SLOPE * max(modulus(first), modulus(last))
+    for t in rounds:
+        if (intercept := _intercept(fold, t, slope, noise)) is None:
+            return None
+        # A float sum is whole now and then, and so comes back as an int.
+        slope = float(slope) if is_rounded(intercept) else slope
+    return slope
+
+
+def _intercept(fold: BestLossFold, t: int, slope: Number, noise: Number = 0) -> Number | None:
+    """Φ less slope·loss, if that is constant. It is read at the loss nearest 0, where rounding costs least."""
+    intercept: Number | None = None
+    for total in sorted(fold.lattice.totals(t), key=abs):
+        if (phi := _phi(fold, total, t)) == math.inf:
+            return None
+        rest = phi - slope * fold.as_loss(total)
+        intercept = rest if intercept is None else intercept
+        if is_rounded(rest):
+            intercept = float(intercept)
+        forgiven = 2 * math.ulp(modulus(phi) + modulus(rest)) + noise if is_rounded(rest) else 0
+        if modulus(rest - intercept) > forgiven:
+            return None
+    return intercept
+
+
+def _phi(fold: BestLossFold, total: int, t: int) -> Number:
+    try:
+        return fold.of_best(total, t)
+    except (TypeError, ValueError):
+        # No sequence may reach this loss. If one does, the search reports it.
+        return math.inf

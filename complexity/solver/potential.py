@@ -1,0 +1,55 @@
+"""A user's potential(losses, t), which stands in for the value of a game."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any
+
+from complexity.budget import Meter
+from complexity.common.arguments import as_function
+from complexity.common.numbers import Number, as_number
+from complexity.common.wording import brief, describe_error
+from complexity.games.game import Game, as_game
+from complexity.phi.forms import Form, of_losses
+from complexity.phi.loss_folds import LossesFold
+from complexity.solver.engine import Engine
+from complexity.solver.problem import Problem, State
+
+_CACHED_CELLS = 2_000_000
+
+
+class Potential(Engine):
+    may_be_infinite = True
+
+    def __init__(self, game: Game, potential: Callable[[Any, int], Any], randomized: bool, meter: Meter) -> None:
+        self._potential = as_function(potential, "potential", of="(losses, t)")
+        if as_game(game).row_count is None:
+            raise ValueError("A potential reads the losses of a class, and the game has only points. Give it a class.")
+        if game.n is None:
+            raise ValueError("A potential reads the round, so give the game a number of rounds n.")
+        self._fold = LossesFold(game, potential, with_round=True)
+        super().__init__(Problem(game, self._fold, randomized), meter)
+        self._cached = functools.lru_cache(_CACHED_CELLS // len(self._fold.start))(self._of_totals)
+        self.initial = self.value(self.start)
+        if self.initial == math.inf:
+            raise ValueError("The potential must be finite at the start, where it is inf.")
+
+    def value(self, state: State) -> Number:
+        return self._cached(state[1], self.problem.game.round(state[0]))
+
+    def losses(self, state: State) -> tuple[Number, ...]:
+        return tuple(map(self._fold.as_loss, state[1]))
+
+    def bound(self) -> Form:
+        return of_losses(lambda losses, t: self._of_losses(losses, t) - self.initial, with_round=True)
+
+    def _of_totals(self, totals: tuple[Any, ...], t: int) -> Number:
+        return self._of_losses(self.losses((None, totals)), t)
+
+    def _of_losses(self, losses: tuple[Number, ...], t: int) -> Number:
+        try:
+            return as_number(self._potential(losses, t), "Its value", allow_inf=True)
+        except Exception as error:
+            raise ValueError(
+                f"The potential failed on the losses {brief(losses)} at t = {t}. {describe_error(error)}"
+            ) from error
