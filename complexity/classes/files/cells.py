@@ -7,8 +7,8 @@ from decimal import Decimal
 from complexity.common.numbers import Number, divide, parse_number
 
 WORDS = {"y": 1, "n": -1, "yes": 1, "no": -1, "true": 1, "false": -1}
-MISSING_MARKS = {"", "?", "na", "n/a", "#n/a", "nan", "null"}
-
+_SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
+MISSING_MARKS = {"", "?", "na", "n/a", "nan", "null", *_SPREADSHEET_ERRORS}
 _QUOTES = ("''", '""', "‘’", "“”")
 # A table of measurements has millions of different cells, and all are of this form.
 DECIMAL = re.compile(r"[+-]?+(?:0|[1-9][0-9]{0,39}+)(?:[.,][0-9]{1,60}+)?+(?:[eE][+-]?+[0-9][0-9]?+)?+ *+")

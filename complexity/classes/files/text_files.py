@@ -15,8 +15,9 @@ from complexity.common.wording import brief, count_of
 # In order of preference, since a comma may be a decimal mark, and a space may be stray.
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
-_DECIMAL_COMMA = re.compile(r"\s*-?\d+,\d+\s*")
-_COMMENT = re.compile(r'\s*"?#(?: |#|$)')
+_DECIMAL_COMMA = re.compile(r"\s*-?[0-9]+,[0-9]+\s*")
+# A pasted table may keep its Markdown fence.
+_COMMENT = re.compile(r'\s*(?:"?#(?: |#|$)|```\w*\s*$)')
 
 
 def delimiter_from(given: Any) -> str | None:
