@@ -23,10 +23,11 @@ def plot_loss(transcript: Transcript, *, phi: Any = None) -> Figure:
     if not isinstance(transcript, Transcript):
         raise TypeError(f"transcript must be what play returns, not {brief(transcript)}.")
     curves = {"learner": dict(enumerate(itertools.accumulate(transcript.losses, initial=0)))}
-    if phi is not None:
-        curves["bound Φ"] = _after_each_round(transcript, phi)
     if transcript.game.row_count is not None:
         curves["best in the class"] = {0: 0} | _after_each_round(transcript, REGRET)
+    # Last, so that the best function has the same dashes with and without it.
+    if phi is not None:
+        curves["bound Φ"] = _after_each_round(transcript, phi)
     return plot_values(curves, xlabel="round", ylabel="total loss")
 
 

@@ -20,8 +20,11 @@ def private_copy(player: Player, role: str) -> Player:
     """The caller's own object never changes."""
     if isinstance(player, type):
         raise TypeError(f"{role} must be an object, not the class {player.__name__}. Pass {player.__name__}(...).")
-    if not all(callable(getattr(player, method, None)) for method in _METHODS[role]):
-        raise TypeError(f"{role} must have the methods {' and '.join(_METHODS[role])}, and {brief(player)} does not.")
+    if lacking := [method for method in _METHODS[role] if not callable(getattr(player, method, None))]:
+        raise TypeError(
+            f"{role} must have the methods {' and '.join(_METHODS[role])}, "
+            f"and this {type(player).__name__} has no {' or '.join(lacking)}."
+        )
     return detached_copy(player, role)
 
 

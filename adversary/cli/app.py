@@ -17,9 +17,10 @@ from adversary.cli import (
     sweep_command,
     verify_command,
 )
-from adversary.cli.output import Status, show_notices, tell
+from adversary.cli.output import Status, only_json_on_stdout, show_notices, tell
 from adversary.cli.user_files import places_in_user_code
 from complexity import Undecided
+from complexity.common.wording import brief
 
 COMMANDS = (
     dimensions_command,
@@ -70,11 +71,17 @@ def build_parser() -> argparse.ArgumentParser:
 def run(arguments: Sequence[str]) -> int:
     try:
         options = build_parser().parse_args(_with_negative_values_attached(arguments))
-        status: int = options.run(options)
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else Status.BAD_INPUT
+    try:
+        with only_json_on_stdout(options):
+            status: int = options.run(options)
         sys.stdout.flush()
         return status
     except SystemExit as ending:
-        return ending.code if isinstance(ending.code, int) else Status.BAD_INPUT
+        # Its status would pass for a verdict.
+        tell(f"treegame: your code called exit({brief(ending.code)}).\n{places_in_user_code(ending)}".rstrip())
+        return Status.BAD_INPUT
     except (ValueError, TypeError) as error:
         tell(f"treegame: {error}\n{places_in_user_code(error)}".rstrip())
         return Status.BAD_INPUT

@@ -11,7 +11,7 @@ from adversary.cli.learner_option import add_learner, learner_from
 from adversary.cli.minimax import solved, solver_for
 from adversary.cli.options import add_common, add_randomized, budget_from, count
 from adversary.cli.output import STATUS_OF_VERDICT, bracket_of, print_json, tell, value_of
-from adversary.cli.phi_option import add_constant, add_phi, phi_from
+from adversary.cli.phi_option import add_constant, add_phi, hint_after_a_no, phi_from
 from adversary.cli.picture_options import add_pictures, save_plot
 from adversary.cli.progress import watching
 from complexity import Budget, Result, Undecided
@@ -52,9 +52,11 @@ def run(options: argparse.Namespace) -> int:
     worst, minimax, sentence = _comparison(game, learner, options, min(meter.seconds_left, _SECONDS_TO_COMPARE))
     if options.json:
         fields = {"verdict": result.verdict, **bracket_of(result), "xs": result.xs, "ys": result.ys}
-        print_json({**fields, "worst_case": worst, "minimax": minimax})
+        print_json(options, {**fields, "worst_case": worst, "minimax": minimax})
     elif sentence:
         print("\n" * (result.verdict == "violated") + sentence)
+    if result.verdict == "violated":
+        hint_after_a_no(options)
     if options.plot:
         if result.lower == -math.inf and result.verdict == "undecided":
             raise Undecided("--plot has no sequence to show: none was played to its end.")

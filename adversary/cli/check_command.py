@@ -8,7 +8,7 @@ from adversary.cli.class_option import add_class, class_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_common, add_randomized, budget_from
 from adversary.cli.output import STATUS_OF_VERDICT, bracket_of, print_json, print_tree, value_of
-from adversary.cli.phi_option import add_constant, add_phi, phi_from
+from adversary.cli.phi_option import add_constant, add_phi, hint_after_a_no, phi_from
 from adversary.cli.picture_options import add_pictures, by_horizon, check_drawable, save_plot, save_tree
 from adversary.cli.progress import watching
 from adversary.cli.user_files import is_reference
@@ -48,11 +48,13 @@ def run(options: argparse.Namespace) -> int:
     with watching() as progress:
         result = check(options.n, budget=budget_from(options), progress=progress)
     if options.json:
-        print_json({"verdict": result.verdict, "slack": value_of(result), **bracket_of(result)})
+        print_json(options, {"verdict": result.verdict, "slack": value_of(result), **bracket_of(result)})
     else:
         print(result)
         if result.verdict == "unachievable" and result.tree and result.tree.depth:
             print_tree(result)
+    if result.verdict == "unachievable":
+        hint_after_a_no(options)
     save_if_asked(options, result, formula=None if is_reference(options.phi) else WrittenPhi(options.phi, options.c))
     if options.plot:
         results = by_horizon(options, result, check)

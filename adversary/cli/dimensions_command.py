@@ -69,7 +69,7 @@ def run(options: argparse.Namespace) -> int:
         values = {"vc": None} | {name: value_of(link) for name, link in links.items()}
         witnesses = {"shattered": shattered.points, "halving_xs": halving.xs, "halving_ys": halving.ys}
         brackets = {name: bracket_of(link) for name, link in links.items()}
-        print_json({**values, "log2_size": lg_size, "brackets": brackets, **witnesses})
+        print_json(options, {**values, "log2_size": lg_size, "brackets": brackets, **witnesses})
     else:
         titles = {"vc": "VC", "natarajan": "Natarajan"}
         chain = [f"{titles.get(name, name)} {_span(link)}" for name, link in links.items()]

@@ -1,16 +1,19 @@
 """Results go to standard output, and everything else to standard error."""
 
+import argparse
+import contextlib
 import enum
 import json
 import logging
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
 from complexity import Result, Undecided
 from complexity.common.writing import as_text
+from complexity.games.game import STOP
 from complexity.solutions import Solution
 
 
@@ -52,8 +55,17 @@ def show_notices() -> None:
     log.setLevel(logging.INFO)
 
 
-def print_json(fields: Mapping[str, Any]) -> None:
-    print(json.dumps(as_json(fields), allow_nan=False))
+@contextlib.contextmanager
+def only_json_on_stdout(options: argparse.Namespace) -> Iterator[None]:
+    """With --json, what a user's learner or Φ prints goes to standard error."""
+    if getattr(options, "json", False):
+        options.json_stream = sys.stdout
+    with contextlib.redirect_stdout(sys.stderr if "json_stream" in options else sys.stdout):
+        yield
+
+
+def print_json(options: argparse.Namespace, fields: Mapping[str, Any]) -> None:
+    print(json.dumps(as_json(fields), allow_nan=False), file=options.json_stream, flush=True)
 
 
 def as_json(value: Any) -> Any:
@@ -89,8 +101,10 @@ def status_of(*results: Result) -> Status:
 
 
 def print_tree(result: Solution) -> None:
-    """A tree's edges are signs whatever the labels, so other labels need a key."""
+    """With a key to what needs one. A tree's edges are signs, whatever the labels."""
     print(result.tree)
     if (labels := tuple(result.game.labels)) != (-1, 1):
         low, high = map(as_text, labels)
         print(f"The edge -1 stands for the label {low}, and +1 for the label {high}.")
+    if not result.game.is_free and str(STOP) in str(result.tree):
+        print("STOP stands where the adversary has stopped, or where the label above it was not legal.")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from adversary.cli.options import number
+from adversary.cli.output import tell
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import FunctionClass
 from complexity.common.wording import brief
@@ -28,29 +29,44 @@ def add_constant(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-c", type=number, help="the value of c in the formula")
 
 
-def phi_from(options: argparse.Namespace, F: FunctionClass, *, file_takes_n: bool = False) -> Callable[[Any], Any]:
-    """The Φ for each n."""
+def phi_from(options: argparse.Namespace, F: FunctionClass) -> Callable[[Any], Any]:
+    """The Φ for each n. One from a file is the same for all."""
+    found = phi_of_horizon(options, F)
+    return (lambda n: found) if is_reference(options.phi) else found
+
+
+def phi_of_horizon(options: argparse.Namespace, F: FunctionClass) -> Callable[[Any], Any]:
+    """What the file names, or the formula's Φ for each n."""
     if options.c is not None and "c" not in variables_in(options.phi):
         raise ValueError(f"-c is given, but {brief(options.phi)} has no c.")
-    if not is_reference(options.phi):
-        _check_given(options, "c", "n")
-        return lambda n: WrittenPhi(options.phi, options.c).as_form(n, len(F))
-    found = load_reference(options.phi)
-    return found if file_takes_n else lambda n: found
+    if is_reference(options.phi):
+        return load_reference(options.phi)  # type: ignore[no-any-return]
+    _check_given(options, "c", "n")
+    return lambda n: WrittenPhi(options.phi, options.c).as_form(n, len(F))
 
 
 def phi_of_constant(options: argparse.Namespace, F: FunctionClass) -> Any:
-    """The Φ for each c."""
+    """What the file names, or the formula's Φ for each c."""
     if is_reference(options.phi):
         return load_reference(options.phi)
-    if "c" not in variables_in(options.phi):
-        raise ValueError('The formula has no c to look for. Write it as in "best + c*sqrt(n)".')
+    check_has_constant(options.phi)
     _check_given(options, "n")
     return lambda c: WrittenPhi(options.phi, c).as_form(options.n, len(F))
 
 
+def check_has_constant(formula: str) -> None:
+    if "c" not in variables_in(formula):
+        raise ValueError('The formula has no c to look for. Write it as in "best + c*sqrt(n)".')
+
+
 def variables_in(phi: str) -> set[str]:
     return set() if is_reference(phi) else Formula(phi, VARIABLES).names
+
+
+def hint_after_a_no(options: argparse.Namespace) -> None:
+    """A bound on regret or on mistakes, typed as it stands in a paper, is refuted for a dull reason."""
+    if options.game != "mistake" and not is_reference(options.phi) and "best" not in variables_in(options.phi):
+        tell('Φ bounds the total loss. For a bound on regret write "best + …", and for mistakes add --game mistake.')
 
 
 def _check_given(options: argparse.Namespace, *names: str) -> None:

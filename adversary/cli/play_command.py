@@ -55,7 +55,7 @@ def run(options: argparse.Namespace) -> int:
             tell(f"This is the best adversary found, and may not be the best there is. {minimax()}")
     transcript = play(game, learner, adversary)
     if options.json:
-        print_json({name: getattr(transcript, name) for name in ("xs", "predictions", "ys", "loss", "regret")})
+        print_json(options, {name: getattr(transcript, name) for name in ("xs", "predictions", "ys", "loss", "regret")})
     else:
         _print_rounds(transcript)
     if options.plot:

@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
     with watching() as progress:
         result = compute(F, options.n, width=options.width, budget=budget_from(options), progress=progress)
     if options.json:
-        print_json({"value": value_of(result), **bracket_of(result)})
+        print_json(options, {"value": value_of(result), **bracket_of(result)})
     else:
         print(result)
         if result.tree and result.tree.depth and not options.statistical:

@@ -42,7 +42,7 @@ def run(options: argparse.Namespace) -> int:
             progress=progress,
         )
     if options.json:
-        print_json({"value": value_of(result), **bracket_of(result)})
+        print_json(options, {"value": value_of(result), **bracket_of(result)})
     else:
         print(result)
     return Status.NO if result.lower == math.inf else status_of(result)

@@ -13,7 +13,7 @@ from adversary.cli.class_option import add_class, classes_from
 from adversary.cli.game_option import add_game, game_from
 from adversary.cli.options import add_randomized, count, number, numbers
 from adversary.cli.output import Status, tell
-from adversary.cli.phi_option import phi_of_constant, variables_in
+from adversary.cli.phi_option import check_has_constant, variables_in
 from adversary.cli.sweep_questions import GAME, QUESTIONS, answer, digest_of_file
 from adversary.cli.user_files import is_reference, load_reference
 from adversary.cli.workers_option import add_workers, budget_of_a_cell, executor_from
@@ -55,7 +55,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     title, classes = _title(options), classes_from(options, options.source)
     _check_game(options, classes.values())
-    _check_phi(options, next(iter(classes.values())))
+    _check_phi(options)
     grid = {"class": classes} | {axis: values for axis in "nc" if (values := getattr(options, axis))}
     settings = argparse.Namespace(**vars(options) | {"run": None, "n": None, "c": None, "phi_digest": None})
     settings.budget = budget_of_a_cell(options)
@@ -125,14 +125,14 @@ def _check_game(options: argparse.Namespace, classes: Iterable[FunctionClass]) -
         raise errors[0]
 
 
-def _check_phi(options: argparse.Namespace, F: FunctionClass) -> None:
+def _check_phi(options: argparse.Namespace) -> None:
     takes_phi = "phi" in QUESTIONS[options.question].settings
     if takes_phi and options.phi is None:
         raise ValueError(f'{options.question} needs a bound. Give one, as in --phi "best + c*sqrt(n)".')
-    if options.question == "smallest-constant":
-        phi_of_constant(options, F)
-    elif takes_phi and is_reference(options.phi):
+    if takes_phi and is_reference(options.phi):
         load_reference(options.phi)
+    elif options.question == "smallest-constant":
+        check_has_constant(options.phi)
     if bool(options.c) != (options.question == "check" and "c" in variables_in(options.phi)):
         raise ValueError("Give -c when the question is check and its formula uses c, and only then.")
 

@@ -25,7 +25,9 @@ def run(options: argparse.Namespace) -> int:
     report = verify_certificate(options.file, phi=phi)
     if options.json:
         claims = [dataclasses.asdict(claim) for claim in report.claims]
-        print_json({"valid": report.valid, "reason": report.reason, "sha256": report.fingerprint, "claims": claims})
+        print_json(
+            options, {"valid": report.valid, "reason": report.reason, "sha256": report.fingerprint, "claims": claims}
+        )
     else:
         print(report)
     return Status.YES if report else Status.NO

@@ -36,7 +36,8 @@ def executor_from(options: argparse.Namespace) -> contextlib.AbstractContextMana
     try:
         import distributed
     except ImportError:
-        raise ValueError('--scheduler needs Dask. In a clone of treegame, run: pip install ".[cluster]"') from None
+        cure = 'Run: pip install distributed (or, in a clone: pip install ".[cluster]")'
+        raise ValueError(f"--scheduler needs Dask. {cure}") from None
     try:
         client = distributed.Client(options.scheduler, set_as_default=False)
     except (OSError, ValueError) as error:

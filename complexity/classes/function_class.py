@@ -190,9 +190,9 @@ def as_class(F: Any, what: str) -> FunctionClass:
 
 def check_values(F: FunctionClass | None) -> None:
     """A search begins with some exact arithmetic for each value, which no budget can cut short."""
-    if F is not None and len(F._values) > MAX_VALUES:
+    if F is not None and len(F.values) > MAX_VALUES:
         raise ValueError(
-            f"The class has {len(F._values):,} different values, and a search takes at most {MAX_VALUES:,}. "
+            f"The class has {len(F.values):,} different values, and a search takes at most {MAX_VALUES:,}. "
             "Round them to fewer decimals."
         )
 

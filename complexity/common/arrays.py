@@ -1,5 +1,6 @@
 """What numpy does slowly or not at all."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,11 @@ def first_of_each(rows: Any) -> Any:
     if not rows.size:
         return np.arange(min(len(rows), 1))
     return np.unique(np.ascontiguousarray(rows).view(f"V{rows[0].nbytes}"), return_index=True)[1]
+
+
+def integers(numbers: Sequence[int]) -> Any:
+    """In machine words if they leave room for a few sums, and otherwise as Python's own."""
+    return np.array(numbers, np.int64 if max(map(abs, numbers), default=0) < 2**56 else object)
 
 
 def to_bitset(flags: Any) -> int:

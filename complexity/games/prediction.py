@@ -12,6 +12,7 @@ from complexity.games.game import Game, GameState
 from complexity.games.losses.convex import Loss
 from complexity.games.losses.names import as_scoring
 from complexity.games.losses.scoring import Outcome, PointScoring
+from complexity.games.losses.zero_one import ZeroOne
 
 
 class PredictionGame(Game):
@@ -39,7 +40,11 @@ class PredictionGame(Game):
         return self.F.is_symmetric
 
     def __str__(self) -> str:
-        return f"prediction with {self.scoring}, labels {show_numbers(self.labels)}, {count_of(self.n or 0, 'round')}"
+        labels = show_numbers(self.labels)
+        # A table of 0 and 1 under the labels ±1 is nearly always a slip, and makes every bound on regret easy.
+        if isinstance(self.scoring, ZeroOne) and (strays := sorted(set(self.F.values) - set(self.labels))):
+            labels += f" (so a function that says {show_numbers(strays)} is always wrong)"
+        return f"prediction with {self.scoring}, labels {labels}, {count_of(self.n or 0, 'round')}"
 
 
 def prediction_game(
@@ -55,7 +60,7 @@ def prediction_game(
     if chosen is None:
         raise ValueError(
             f"labels must be given for {scoring}, because the class's values ({show_numbers(F.values)}) are neither ±1 "
-            "nor 0/1. Pass the finite set that the adversary chooses from, such as labels=(-1, 1)."
+            "nor 0/1. Pass the finite set that the adversary chooses from, such as labels=(-1, 1) (--labels -1,1)."
         )
     return PredictionGame(F, n, scoring.fitted(F.values, chosen), chosen)
 

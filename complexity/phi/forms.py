@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from complexity.common.arguments import as_function
+from complexity.common.calls import accepts
 from complexity.common.numbers import Number, as_number
 from complexity.common.shared import Shared
 from complexity.common.wording import brief
@@ -104,12 +105,12 @@ REGRET = BestLossPlus(0)
 
 def of_losses(f: Callable[..., Any], *, with_round: bool = False) -> Form:
     """Φ = f(the tuple of each row's total loss), or f(that, the rounds played)."""
-    return OfLosses(as_function(f, "f"), with_round)
+    return OfLosses(_of_loss(f, with_round), with_round)
 
 
 def of_best_loss(f: Callable[..., Any], *, with_round: bool = False) -> Form:
     """Φ = f(the best row's total loss), or f(that, the rounds played)."""
-    return OfBestLoss(as_function(f, "f"), with_round)
+    return OfBestLoss(_of_loss(f, with_round), with_round)
 
 
 def of_summary(start: Hashable, step: Callable[[Any, Any, Any], Hashable], finish: Callable[[Any], Any]) -> Form:
@@ -120,7 +121,7 @@ def of_summary(start: Hashable, step: Callable[[Any, Any, Any], Hashable], finis
 def as_form(phi: Any) -> Form:
     if isinstance(phi, Form):
         return phi
-    if inspect.isfunction(phi) and phi.__code__.co_argcount == 1 and not phi.__code__.co_flags & inspect.CO_VARARGS:
+    if inspect.isfunction(phi) and accepts(phi, 0) and not accepts(phi, 0, 0):
         raise TypeError("A bare function is called as phi(xs, ys). Wrap a function of the best loss in of_best_loss.")
     if callable(phi):
         return OfHistory(phi)
@@ -130,3 +131,9 @@ def as_form(phi: Any) -> Form:
         raise TypeError(
             f"phi must be a number, a function phi(xs, ys) or a form such as of_best_loss(f), not {brief(phi)}."
         ) from None
+
+
+def _of_loss(f: Any, with_round: bool) -> Callable[..., Any]:
+    if inspect.isfunction(f) and not with_round and not accepts(f, 0) and accepts(f, 0, 0):
+        raise TypeError("f takes two arguments. To be given the round as the second, pass with_round=True.")
+    return as_function(f, "f")

@@ -4,6 +4,7 @@ import ast
 import functools
 import math
 import operator
+import re
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from typing import Any
@@ -15,6 +16,7 @@ from complexity.common.writing import show
 MAX_LENGTH = 1000
 MAX_DEPTH = 100
 MAX_BITS = 20_000
+_BARE_PRODUCT = re.compile(r"[\d)]\s*[a-zA-Z]|\w\s+\w")
 _INFINITIES = (math.inf, -math.inf)
 
 Term = Callable[[Mapping[str, Number]], Number]
@@ -100,7 +102,8 @@ class Formula:
         try:
             tree = ast.parse(self.text, mode="eval")
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise self._refusal(f"cannot be read: {getattr(error, 'msg', 'it is not arithmetic')}") from None
+            cure = ". Write a product with *, as in 2*sqrt(n)" * bool(_BARE_PRODUCT.search(text))
+            raise self._refusal(f"cannot be read: {getattr(error, 'msg', 'it is not arithmetic')}{cure}") from None
         self._term = self._compiled(tree.body, 0)
 
     def __call__(self, **values: Number) -> Number:

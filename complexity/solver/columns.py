@@ -1,8 +1,9 @@
 """Adding a constant to a column of scores, or negating it, changes no expectation over signs."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
 
 from complexity.classes.function_class import Point
 
@@ -13,8 +14,8 @@ def centred_columns(points: Iterable[Point], scores: Any) -> tuple[dict[tuple[in
     They are centred, which makes bounds tightest, and counted in halves of the divisor that comes with them.
     """
     centred = 2 * scores - (scores.max(axis=0) + scores.min(axis=0))
-    divisor = math.gcd(*set(centred.flat)) or 1
+    divisor = abs(int(np.gcd.reduce(centred, axis=None, initial=0))) or 1
     distinct: dict[tuple[int, ...], Point] = {}
     for x, column in zip(points, (centred // divisor).T, strict=True):
-        distinct.setdefault(max(tuple(column), tuple(-column)), x)
+        distinct.setdefault(max(tuple(column.tolist()), tuple((-column).tolist())), x)
     return distinct, divisor

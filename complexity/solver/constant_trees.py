@@ -10,6 +10,7 @@ import numpy as np
 
 from complexity.budget import Meter
 from complexity.classes.function_class import FunctionClass, Point
+from complexity.common.arrays import integers
 from complexity.common.numbers import Number
 from complexity.solver.columns import centred_columns
 from complexity.solver.volume_bound import fewest_mistakes
@@ -31,7 +32,7 @@ class ConstantTrees:
 
     def __init__(self, F: FunctionClass, n: int) -> None:
         denominator = math.lcm(*(Fraction(value).denominator for value in F.values))
-        whole = np.array([int(Fraction(value) * denominator) for value in F.values], dtype=object)
+        whole = integers([int(Fraction(value) * denominator) for value in F.values])
         distinct, divisor = centred_columns(F.points, whole[F.codes[np.array(F.distinct_indices)]])
         self._n, self._step = n, Fraction(divisor, 2 * denominator)
         useful = {column: x for column, x in distinct.items() if any(column)} or distinct

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from complexity.classes.function_class import FunctionClass
+from complexity.common.arrays import integers
 from complexity.games.losses.scoring import ClosedForm, PointScoring
 from complexity.phi.loss_folds import BestLossFold, RegretFold
 from complexity.solver.problem import Problem
@@ -60,5 +61,5 @@ class CostTable:
 
     @functools.cached_property
     def swings(self) -> Any:
-        """[f, x]: how much more the higher label costs than the lower, as Python integers."""
-        return np.array([high - low for low, high in self.costs], dtype=object)[self.codes]
+        """[f, x]: how much more the higher label costs than the lower."""
+        return integers([high - low for low, high in self.costs])[self.codes]

@@ -49,15 +49,17 @@ class Engine(ABC):
         return {y: self.value(self.step(state, x, y)) for y in self.problem.game.outcomes(state[0], x)}
 
     def best_point(self, state: State) -> Point:
-        """The first point that attains the value, or STOP if going on forces no more."""
+        """The first point that attains the value with the most labels left open, or STOP if going on forces no more."""
         problem = self.problem
         best, least = STOP, problem.phi(state) if problem.can_end(state) else None
+        most = math.inf
         for x in problem.game.points(state[0]):
             values = self.values_after(state, x)
+            choices = len(values)
             may_repeat = values if problem.game.n is None else ()
             repeating = next((y for y in may_repeat if self.step(state, x, y) == state), None)
             values.pop(repeating, None)
             worth = problem.worth(values, repeating)
-            if least is None or worth < least:
-                best, least = x, worth
+            if least is None or (worth, -choices) < (least, -most):
+                best, least, most = x, worth, choices
         return best

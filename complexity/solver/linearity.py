@@ -13,13 +13,14 @@ from complexity.phi.loss_folds import BestLossFold, RegretFold
 from complexity.solver.problem import Problem
 
 MAX_PROBES = 300_000
-_NOISE_OF_A_FITTED_SLOPE = 1e-14
+# How many units in the last place of each float are forgiven. A fitted slope brings rounding of its own.
+_ULPS, _ULPS_IF_FITTED = 2, 32
 
 
 def as_regret(problem: Problem) -> Problem:
     """The same problem with Φ known to be the best loss plus a constant, if it is that."""
     fold = None if problem.anytime else _fold_to_probe(problem)
-    if not fold or (allowance := _intercept(fold, problem.game.n or 0, 1)) is None:
+    if not fold or (allowance := _intercept(fold, problem.game.n or 0, 1, _ULPS)) is None:
         return problem
     return replace(problem, fold=RegretFold(problem.game, allowance))
 
@@ -56,16 +57,15 @@ def _slope(fold: BestLossFold, rounds: range) -> Number | None:
     if len(totals) < 2 or math.inf in (first, last):
         return None
     slope = divide(last - first, fold.as_loss(totals[-1] - totals[0]))
-    noise = _NOISE_OF_A_FITTED_SLOPE * max(modulus(first), modulus(last))
     for t in rounds:
-        if (intercept := _intercept(fold, t, slope, noise)) is None:
+        if (intercept := _intercept(fold, t, slope, _ULPS_IF_FITTED)) is None:
             return None
         # A float sum is whole now and then, and so comes back as an int.
         slope = float(slope) if is_rounded(intercept) else slope
     return slope
 
 
-def _intercept(fold: BestLossFold, t: int, slope: Number, noise: Number = 0) -> Number | None:
+def _intercept(fold: BestLossFold, t: int, slope: Number, ulps: int) -> Number | None:
     """Φ less slope·loss, if that is constant. It is read at the loss nearest 0, where rounding costs least."""
     intercept: Number | None = None
     for total in sorted(fold.lattice.totals(t), key=abs):
@@ -75,13 +75,14 @@ def _intercept(fold: BestLossFold, t: int, slope: Number, noise: Number = 0) -> 
         intercept = rest if intercept is None else intercept
         if is_rounded(rest):
             intercept = float(intercept)
-        forgiven = 2 * math.ulp(modulus(phi) + modulus(rest)) + noise if is_rounded(rest) else 0
+        forgiven = ulps * math.ulp(modulus(phi) + modulus(rest)) if is_rounded(rest) else 0
         if modulus(rest - intercept) > forgiven:
             return None
     return intercept
 
 
 def _phi(fold: BestLossFold, total: int, t: int) -> Number:
+    """inf where it has no finite value, which rules a line out."""
     try:
         return fold.of_best(total, t)
     except (TypeError, ValueError):

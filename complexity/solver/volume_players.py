@@ -44,7 +44,7 @@ class Volume(Engine):
 
     def value(self, state: State) -> Number:
         """A round moves a total by half its swing, so doubled totals move by whole swings."""
-        scores, spread = [-2 * state[1][row] for row in self._rows], self._swings.max() - self._swings.min()
+        scores, spread = [-2 * state[1][row] for row in self._rows], int(self._swings.max() - self._swings.min())
         doubled = relaxed_value(self._table.n - state[0], scores, spread)
         return self._fold.of_mean(-doubled / 2)
 

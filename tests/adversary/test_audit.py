@@ -258,3 +258,16 @@ def test_the_how_to_fails_and_then_passes_under_pytest(tmp_path):
             assert doctest.OutputChecker().check_output(text[call.end() :], run.stdout, FLAGS), run.stdout
             statuses.append(run.returncode)
     assert statuses == [1, 0]
+
+
+@pytest.mark.parametrize("huge", [1e15, 1e15 + 0.5, 1e300, 10**400])
+@pytest.mark.parametrize("allowance", [1.25, Fraction(5, 4)])
+def test_a_huge_phi_in_one_round_forgives_nothing_in_another(huge, allowance):
+    phi = of_best_loss(lambda best, t: best + allowance if t < 4 else huge, with_round=True)
+    result = audit(hedge_game(2, 4), FollowTheLeader(2), phi, anytime=True)
+    assert (result.verdict, result.value) == ("violated", 0.75)
+
+
+def test_an_exact_phi_may_be_beyond_the_range_of_floats():
+    result = audit(hedge_game(2, 8), FollowTheLeader(2), of_best_loss(lambda best: 2**2 ** (best + 2)))
+    assert result.verdict == "holds" and result.exact

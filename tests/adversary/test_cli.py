@@ -186,3 +186,23 @@ def test_only_the_users_own_code_is_traced(command, tmp_path):
     theirs, ours = treegame(f"{line} {tmp_path}/mine.py:Mine"), treegame(f"{line} halving")
     assert theirs.status == ours.status == 2 and theirs.err.count('File "') == 1
     assert 'mine.py", line 4, in predict' in theirs.err and 'File "' not in ours.err
+
+
+def test_a_learner_cannot_speak_for_the_command(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import sys\n"
+        "class Loud:\n  update = print\n  def predict(self, x): return 1\n"
+        "class Leaving(Loud):\n  def predict(self, x): sys.exit(0)\n"
+    )
+    line = f"audit thresholds:3 -n 2 --phi 1 --json --learner {tmp_path}/mine.py"
+    loud, leaving = treegame(f"{line}:Loud"), treegame(f"{line}:Leaving")
+    assert loud.json["verdict"] == "violated" and "0 -1" in loud.err
+    assert (leaving.status, leaving.out) == (2, "") and "called exit(0)" in leaving.err
+
+
+def test_hints_at_the_usual_slips(tmp_path):
+    assert "best + …" in treegame("check experts:2 -n 4 --phi 1").err
+    assert "best + …" not in treegame("check experts:2 -n 4 --phi best").err
+    assert "2*sqrt(n)" in treegame("check experts:2 -n 4 --phi 'best + 2sqrt(n)'").err
+    assert "says -1 is always wrong" in treegame("check experts:2 -n 4 --phi best --labels 0,1").out
+    assert "always wrong" not in treegame("check experts:2 -n 4 --phi best --labels -1,0,1").out

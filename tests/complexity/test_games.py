@@ -258,3 +258,9 @@ def test_bad_input(action, message):
 def test_a_float_limit_on_bets_is_never_called_exact(max_bet):
     assert not minimax_regret(betting_game(families.thresholds(2), 2, max_bet=max_bet)).exact
     assert minimax_regret(betting_game(families.thresholds(2), 2, max_bet=Fraction(max_bet))).exact
+
+
+def test_a_function_of_the_round_needs_with_round():
+    for form in (of_best_loss, of_losses):
+        with pytest.raises(TypeError, match="with_round=True"):
+            form(lambda loss, t: t)

@@ -190,3 +190,9 @@ def test_a_spent_budget_leaves_a_true_bracket_on_the_variants():
 def test_bad_input(action, message):
     with pytest.raises((ValueError, TypeError), match=message):
         action()
+
+
+def test_the_witness_wastes_no_round_while_there_are_some_to_spare():
+    H = families.thresholds(3)
+    tree = opt(H, randomized=True, n=6).tree
+    assert len({tree[()], tree[-1], tree[1]}) == 3

@@ -38,6 +38,7 @@ def read(tmp_path):
         "+1, −1, 1.0\r\n\r\n-1 ,-1,1",
         "\ufeffy,n,y\nn,n,y\n",
         "'y','n','y'\n\"N\",\"No\",\"YES\"\n",
+        "WAHR;FALSCH;WAHR\nFALSCH;FALSCH;WAHR",
         "TRUE,false,True,\nFALSE,FALSE,TRUE,\n,,,\n",
     ],
 )
@@ -83,7 +84,7 @@ def test_dropping_and_filling(read):
         ("who,1,2,3\nf,1,0,1\ng,0,0,1\nh,0,1,0", {"header": True}, "line 1.*--header"),
         ("id,a,b,c\n1,1,0,1\n2,0,0,1\n3,0,1,0", {"names": True}, "first column.*--names"),
         ("id,a,b,c\n17,1,0,1\n4,0,0,1\n9,0,1,0", {"names": True}, "first column.*--names"),
-        (",0,1,2\n0,1,0,1\n1,0,0,1\n2,0,1,0", {"header": True}, "--header"),
+        (",0,1,2\n7,1,0,1\n1,0,0,1\n2,0,1,0", {"header": True}, "--header"),
     ],
 )
 def test_doubt_is_an_error_that_an_option_settles(read, text, option, message):
@@ -179,6 +180,11 @@ def test_every_way_of_saving_gives_the_table_that_was_saved(read, delimiter, enc
         "Votes, 1984\nExported by hand\n1;0;1\n0;0;1\n0;1;0",
         "1,0,1,\n0,0,1\n0,1,0,,\n# the end",
         "```csv\n1,0,1\n0,0,1\n0,1,0\n```\n",
+        ",0,1,2\n0,1,0,1\n1,0,0,1\n2,0,1,0",
+        "   0  1  2\n0  1  0  1\n1  0  0  1\n2  0  1  0",
+        "|    |   a | b | c |\n|:---|----:|---|---|\n| f | 1 | 0 | 1 |\n| g | 0 | 0 | 1 |\n| h | 0 | 1 | 0 |",
+        "a | b | c\n--- | --- | ---\n1 | 0 | 1\n0 | 0 | 1\n0 | 1 | 0",
+        "100%;0\xa0%;100,0 %\n0%;0%;100%\n0%;100%;0%",
         "  1  0  1\n  0  0  1 \n  0  1  0\n",
         '"V1" "V2" "V3"\n"1" 1 0 1\n"2" 0 0 1\n"3" 0 1 0',
         'who,"a;b","two\nlines",c\n"x;y",1,0,1\n"O\'Neil; P",0,0,1\n"z;",0,1,0',
@@ -250,6 +256,10 @@ def test_a_class_from_a_file_equals_one_from_rows(read, extra, on_trial, monkeyp
         ("1;907\n0;14\n0;55\n1;6", "column 1 may hold ids", {"drop": 1, "header": False}, COLUMN),
         ("a,b\n0,1\n1,2\n0,3\n0,4", "'b' may hold ids.*--no-names", {"names": False}, ((0, 1), (1, 2), (0, 3), (0, 4))),
         (f"{10**18},1,0,1\n{10**18 + 1},0,0,1\n{10**18 + 2},0,1,0", "--names", {"names": True, "header": False}, BITS),
+        ("0,1\n0.5,1\n0.25,0.5", "line 1.*--header", {"header": True}, ((0.5, 1), (0.25, 0.5))),
+        ("0,1,2" + "\n2,0,1" * 4, "line 1.*--header", {"header": True}, ((2, 0, 1),) * 4),
+        ("1;0\n1;1\n0;1\n2;2", "line 4.*add up.*--no-names", {"names": False}, ((1, 0), (1, 1), (0, 1), (2, 2))),
+        ("a,b,c,All\n1,0,1,2\n0,0,1,1\n0,1,0,1", "'All' may add up", {"drop": "All"}, BITS),
         ("f,1,0\nf,0,0", "line 1, column 0.*--names", {"names": True}, ((1, 0), (0, 0))),
     ],
     ids=short,
@@ -277,6 +287,10 @@ def test_more_doubts_and_what_settles_them(read, content, message, option, rows)
         ("f,1,0\ng,1,1\nSource: a survey,,", {"missing": 0}, "line 3.*a note"),
         ("a,b\n1,0\n0,", {"missing": "n"}, "Give --missing a number"),
         ("1,2\n1,1", {"signs": True}, "--signs is for"),
+        ("[[ 1 -1]\n [-1  1]]", {}, "printed array"),
+        ("array([[1, 0],\n       [0, 1]])", {}, "printed array"),
+        ("a,b,c\nT,F,T\nF,F,T", {}, "'F' is not a number.*Most columns"),
+        ("a\tb\n1,250%\t2\n3\t4", {}, "Write 1,2500%, or 1250%"),
         ("1,0", {"sheet": "S0"}, "not an xlsx"),
         ("1,0", {"delimiter": "::"}, "one character"),
         (workbook([["a", "b"], [1, datetime.date(2024, 1, 2)]], corner=(4, 3)), {}, 'line 5, column "b".*into a date'),
@@ -378,6 +392,30 @@ def test_gaps_and_margins_where_cells_are_not_merged(read, monkeypatch):
     text = "Scores\n,who,a,b,\n,f,0.5,,\n,g,0.25,0.5,\n\n,h,NA,1/2,"
     merged = read(text, missing=Fraction(1, 4))
     monkeypatch.setattr(tables, "_SPELLINGS_ON_TRIAL", 0)
+    monkeypatch.setattr(tables, "_LINES_ON_TRIAL", 0)
     monkeypatch.setattr(tables, "_MOSTLY_NEW", 0)
     F = read(text, missing=Fraction(1, 4))
     assert (F, F.names, F.values, len(F.distinct())) == (merged, ("f", "g", "h"), (0.25, 0.5), 2)
+
+
+def test_a_function_that_is_a_sum_within_the_values_stays(read):
+    assert len(read("1,0,0\n0,1,0\n0,0,1\n1,1,1")) == 4
+
+
+def test_a_column_of_decimals_is_no_column_of_ids(read):
+    assert len(read("a,b,c\n0,1,0.2\n1,0,0.4\n1,1,1.5\n0,0,0.7").points) == 3
+
+
+def test_whole_floats_in_an_array_are_whole_titles(read):
+    assert read(npy([[10, -0.0, 2.5], [1, 1, 0.5]]), header=True, drop=[10]).points == ("0", "2.5")
+
+
+@pytest.mark.parametrize("text", ["a,b\n0.5,\n1,1", "a,b\n,1\n1,0.5"])
+def test_a_float_that_fills_gaps_does_not_replace_an_exact_value(read, text):
+    assert [type(value) for value in read(text, missing=0.5).values] == [Fraction, int]
+
+
+def test_a_wide_header_does_not_end_the_merging_of_cells(monkeypatch):
+    monkeypatch.setattr(tables, "_SPELLINGS_ON_TRIAL", 10)
+    lines = [[f"x{j}" for j in range(50)], *[["y", "n"] * 25] * 9]
+    assert len(tables.table_of(enumerate(lines, 1), "wide").kinds) == 53

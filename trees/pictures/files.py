@@ -15,7 +15,8 @@ _WRITERS = {".svg": as_svg, ".tex": as_tikz, ".tikz": as_tikz}
 def require_matplotlib() -> None:
     if importlib.util.find_spec("matplotlib") is None:
         raise ModuleNotFoundError(
-            'This picture needs matplotlib. In a clone of treegame, run: pip install ".[plot]"', name="matplotlib"
+            'This picture needs matplotlib. Run: pip install matplotlib (or, in a clone: pip install ".[plot]")',
+            name="matplotlib",
         )
 
 

@@ -6,7 +6,9 @@ from decimal import Decimal
 
 from complexity.common.numbers import Number, divide, parse_number
 
-WORDS = {"y": 1, "n": -1, "yes": 1, "no": -1, "true": 1, "false": -1}
+# A spreadsheet writes true and false in its own language.
+WORDS = dict.fromkeys(("y", "yes", "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), 1)
+WORDS |= dict.fromkeys(("n", "no", "false", "falsch", "faux", "falso", "onwaar"), -1)
 _SPREADSHEET_ERRORS = ("#n/a", "#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!")
 MISSING_MARKS = {"", "?", "na", "n/a", "nan", "null", *_SPREADSHEET_ERRORS}
 _QUOTES = ("''", '""', "‘’", "“”")
@@ -43,10 +45,11 @@ def meaning(cell: str) -> tuple[Kind, Number | None]:
         return Kind.WORD, WORDS[text]
     if text in MISSING_MARKS:
         return Kind.MISSING, None
+    scale, text = (100, text[:-1].rstrip()) if text.endswith("%") else (1, text)
     if grouped := _THOUSANDS.fullmatch(text):
         text = text.replace(grouped[1], "")
     number = None if _PADDED.fullmatch(text) else parse_number(text.replace(",", ".").replace("–", "-"))
-    return (Kind.TEXT, None) if number is None else (Kind.NUMBER, number)
+    return (Kind.TEXT, None) if number is None else (Kind.NUMBER, divide(number, scale))
 
 
 def kind_of(cell: str) -> Kind:

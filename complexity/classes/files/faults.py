@@ -12,7 +12,9 @@ from complexity.classes.files.spellings import Texts
 from complexity.classes.files.tables import Table
 from complexity.common.wording import brief, printable
 
-_GROUPED = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = re.compile(r"\D?[1-9]\d{0,2}[.,]\d{3}(?:\s?%)?")
+_AFTER_THE_DIGITS = re.compile(r"(?<=\d)(?=\D*$)")
+_EVERYWHERE = "Most columns have such cells: write each value in one of those ways."
 
 
 def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing: bool) -> None:
@@ -27,7 +29,9 @@ def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing
         row, column = np.unravel_index(faults.argmax(), faults.shape)
         title, code = titles[column], table.codes[row, column]
         name = f'"{printable(title)}"' if isinstance(title, str) else title
-        problem = _problem(cleaned(table.spellings[code]), Kind(table.kinds[code]), first_kind, title, not column)
+        is_everywhere = 2 * (kinds == Kind.TEXT).any(axis=0).sum() > max(table.width, 2)
+        cure = _EVERYWHERE if is_everywhere else _cure_for_column(title, is_first=not column)
+        problem = _problem(cleaned(table.spellings[code]), Kind(table.kinds[code]), first_kind, cure)
         raise ValueError(f"{file}, line {table.lines[row]}, column {name}: {problem}")
 
 
@@ -50,14 +54,15 @@ def _with_doubtful_marks(table: Table) -> list[int]:
     return [code for mark, codes in ending_in.items() if {mark} != shown for code in filter(is_grouped, codes)]
 
 
-def _problem(text: str, kind: Kind, first_kind: Kind, title: Any, is_first_column: bool) -> str:
+def _problem(text: str, kind: Kind, first_kind: Kind, cure: str) -> str:
     if kind is Kind.MISSING:
         return (
             f"the cell is {f'{text!r}, a missing value' if text else 'empty'}. Use --missing drop to skip such rows, "
             f'or --missing {"n" if first_kind is Kind.WORD else 0} to fill them in (missing="drop" or a value).'
         )
     if kind is first_kind:
-        return f"{text} may be a decimal or have a thousands mark. Write {text}0, or {re.sub('[.,]', '', text)}."
+        decimal, whole = _AFTER_THE_DIGITS.sub("0", text), re.sub("[.,]", "", text)
+        return f"{text} may be a decimal or have a thousands mark. Write {decimal}, or {whole}."
     if kind is Kind.TEXT:
         problem = f"{brief(text)} is not a number, y/n, yes/no or true/false"
     else:
@@ -66,6 +71,10 @@ def _problem(text: str, kind: Kind, first_kind: Kind, title: Any, is_first_colum
         return f"{problem}. A spreadsheet turns a typed 1/2 into a date: write 0.5, or format the cells as text."
     if re.search(r"[\d\s][;,|:\s]+[-\d]|[;\t]", text):
         return f"{problem}. Correct it, or say what separates the cells with --delimiter (delimiter=...)."
+    return f"{problem}. {cure}"
+
+
+def _cure_for_column(title: Any, *, is_first: bool) -> str:
     flag = f'"{title}"' if re.fullmatch(r"[^\W\d][\w .-]*", str(title)) else shlex.quote(printable(title))
     cure = f"Correct it, or leave the column out with --drop {flag} (drop=[{brief(title)}])."
-    return f"{problem}. {cure}" + " If it holds names, give --names." * is_first_column
+    return cure + " If it holds names, give --names." * is_first

@@ -19,7 +19,8 @@ def has_header(table: Table, where: str, names: bool | None) -> bool:
     codes = table.codes
     if names is None:
         names = table.width > 1 and bool((table.kinds[codes[len(table) > 1 :, 0]] == Kind.TEXT).all())
-    if names and table.texts(codes[0, :1]) == [""]:
+    is_numbered = table.is_count(codes[0, 1:]) and table.is_count(codes[1:, 0])
+    if (names or is_numbered) and table.texts(codes[0, :1]) == [""]:
         return True
     first, body = codes[0, names:], codes[1:, names:]
     if (table.kinds[first] == Kind.TEXT).any():
@@ -29,6 +30,7 @@ def has_header(table: Table, where: str, names: bool | None) -> bool:
             return True
     elif not (
         (names and table.texts(codes[0, :1])[0].lower() in _CORNER_TITLES)
+        or _may_be_default_titles(table, first, body)
         or _may_be_labels(table, first, body)
         or _may_be_labels(table, first[1:], body[:, 1:])
     ):
@@ -54,45 +56,50 @@ def has_names(table: Table, where: str, title: str | None) -> bool:
     return False
 
 
-def column_of_ids(table: Table) -> int | None:
-    """A column anywhere that is unlike the rest. Only the one with the largest value can be."""
-    # In three rows, 0, 1, 2 are more likely labels than a count.
-    if len(table) < 4 or table.width < 2:
-        return None
-    highest = np.fmax.reduce(table.floats[table.codes], axis=0, initial=-np.inf)
-    column = int(highest.argmax())
-    is_alone = (highest == highest[column]).sum() == 1
-    is_odd = is_alone and _is_unlike(table, table.codes[:, column], np.delete(table.codes, column, axis=1))
-    return column if is_odd else None
+def _may_be_default_titles(table: Table, first: Any, body: Any) -> bool:
+    """pandas calls columns 0, 1, 2. Over few rows that is as likely a function, and over bits 0, 1 certainly is."""
+    if not table.is_count(first) or table.floats[first[0]] != 0:
+        return False
+    floats = table.floats[body]
+    return (len(first) > 2 and len(body) > 3) or (len(body) > 1 and bool((floats > np.floor(floats)).any(axis=1).all()))
 
 
 def _may_be_labels(table: Table, margin: Any, body: Any) -> bool:
     return (bool(body.size) and _is_scale(table, margin)) or _is_unlike(table, margin, body)
 
 
+def may_be_ids(table: Table, margin: Any, body: Any) -> bool:
+    return _are_whole(table.floats[_among(table, margin, [Kind.NUMBER])]) and _is_unlike(table, margin, body)
+
+
 def _is_unlike(table: Table, margin: Any, body: Any) -> bool:
     """All different, and a count, whole numbers beyond the range of the rest, or new values beside two-valued ones."""
-    margin = _among(table, margin, VALUE_KINDS)
-    if not len(margin) or len(table.used(margin)) < len(margin):
+    margin, used = _among(table, margin, VALUE_KINDS), _among(table, table.used(body), VALUE_KINDS)
+    if not len(used) or not _are_different(table, margin):
         return False
-    edge, used = _meanings(table, margin), table.used(body)
-    numbers = edge[edge.imag == 0].real
-    are_whole = len(numbers) > 2 and bool((numbers == numbers.round()).all())
-    # Two values have only so many spellings, and a table with more is costly to look through.
-    if not are_whole and len(used) > 1000:
-        return False
-    inside = _meanings(table, _among(table, used, VALUE_KINDS))
-    # Long ids can differ and still round to one float.
-    if not len(inside) or (len(np.unique(edge)) < len(edge) and abs(edge).max() < 2**53):
-        return False
-    if are_whole and not ((inside.real.min() <= numbers) & (numbers <= inside.real.max())).any():
+    numbers, inside = table.floats[_among(table, margin, [Kind.NUMBER])], table.floats[used]
+    if _are_whole(numbers) and not ((inside.min() <= numbers) & (numbers <= inside.max())).any():
         return True
-    is_count = are_whole and bool((numbers[1:] == numbers[:-1] + 1).all())
-    is_two_valued = any(np.isin(inside.real, pair).all() for pair in ((-1, 1), (0, 1)))
-    if not (is_count or (is_two_valued and len(numbers) > 1)):
+    is_count = _are_whole(numbers) and bool((numbers[1:] == numbers[:-1] + 1).all())
+    is_beside_two = len(numbers) > 1 and any(np.isin(inside, pair).all() for pair in ((-1, 1), (0, 1)))
+    return (is_count or is_beside_two) and _adds_values(table, margin, used[inside == np.floor(inside)])
+
+
+def _are_different(table: Table, codes: Any) -> bool:
+    """Long ids can differ and still round to one float, so there the spelling decides."""
+    if len(table.used(codes)) < len(codes):
         return False
-    known = np.unique(inside[inside == inside.round()])
-    return len(np.union1d(known, edge)) > max(len(known), 2)
+    short = codes[abs(table.floats[codes]) < 2**53]
+    return len(_meanings(table, short)) == len(short)
+
+
+def _are_whole(numbers: Any) -> bool:
+    return len(numbers) > 2 and bool((numbers == np.floor(numbers)).all())
+
+
+def _adds_values(table: Table, margin: Any, known: Any) -> bool:
+    """A second value does not count: any table has room for two."""
+    return len(_meanings(table, np.append(known, margin))) > max(len(_meanings(table, known)), 2)
 
 
 def _is_scale(table: Table, margin: Any) -> bool:
@@ -110,5 +117,5 @@ def _among(table: Table, codes: Any, kinds: Sequence[Kind]) -> Any:
 
 
 def _meanings(table: Table, codes: Any) -> Any:
-    """The values as floats. A word's has an imaginary part, so that yes differs from 1."""
-    return table.floats[codes] + 1j * (table.kinds[codes] == Kind.WORD)
+    """The different values, as floats. Yes is not the same as 1."""
+    return np.concatenate([np.unique(table.floats[_among(table, codes, [kind])]) for kind in VALUE_KINDS])

@@ -1,5 +1,6 @@
 """A table's values in rising order. An exact value costs far more than a float, so it waits until it is used."""
 
+import bisect
 import itertools
 from collections.abc import Sequence
 from typing import Any
@@ -45,13 +46,12 @@ def ranked(spellings: Spellings, codes: Any, fill: Number | None) -> tuple[Seque
     return tuple(values) if len(values) <= _FEW else values, ranks
 
 
-def _sorted_exactly(spellings: Spellings, codes: list[int], fill: Number | None) -> tuple[list[int], Any]:
-    """With whether each has a larger value than the one before."""
-    examples = {spellings[code]: code for code in codes}
-    if len(examples) == 1:
-        return codes, False
+def _sorted_exactly(spellings: Spellings, codes: list[int], fill: Number | None) -> tuple[list[int], list[bool]]:
+    """With whether each has a larger value than the one before. An exact value comes before a float that equals it."""
+    texts = {code: spellings[code] for code in codes}
+    examples = {text: code for code, text in texts.items()}
     exact = dict(zip(examples, Numerals(spellings, list(examples.values()), fill), strict=True))
-    if len(set(exact.values())) == 1:
-        return codes, False
-    codes = sorted(codes, key=lambda code: exact[spellings[code]])
-    return codes, [exact[spellings[a]] != exact[spellings[b]] for a, b in itertools.pairwise(codes)]
+    rising = sorted(exact.values())
+    keys = {text: (bisect.bisect_left(rising, value), isinstance(value, float)) for text, value in exact.items()}
+    codes = sorted(codes, key=lambda code: keys[texts[code]])
+    return codes, [keys[texts[a]][0] < keys[texts[b]][0] for a, b in itertools.pairwise(codes)]

@@ -8,16 +8,16 @@ import numpy as np
 
 from complexity.classes.files.cells import VALUE_KINDS, Kind, kind_of, meaning
 from complexity.classes.files.faults import check_cells
-from complexity.classes.files.margins import ID_TITLES, column_of_ids, has_header, has_names
+from complexity.classes.files.margins import has_header, has_names
 from complexity.classes.files.numerals import ranked
 from complexity.classes.files.sources import name_of, table_at
+from complexity.classes.files.strays import check_last_name, check_strays
 from complexity.classes.files.tables import Table
 from complexity.classes.function_class import FunctionClass, from_codes
 from complexity.common.numbers import Number, as_number, nearest_float
 from complexity.common.wording import brief, count_of
 from complexity.common.writing import show, show_numbers
 
-SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "average", "mean"}
 _MOST_LISTED = 8
 
 
@@ -70,8 +70,10 @@ def read_with_notes(
     has_titles = isinstance(titles[0], str)
     kept = _kept_columns(titles, dropped, file)
     table, titles = table.columns(kept), [titles[j] for j in kept]
-    if names is None:
-        names = bool(table.decimal_mark) and _starts_with_names(table, titles, file)
+    if names is None and table.decimal_mark and titles:
+        names = has_names(table, f"{file}, first column from line {table.lines[0]}", titles[0] if has_titles else None)
+        check_strays(table, titles, names, file)
+    names = bool(names)
     if names and not titles:
         raise ValueError(f"{file} has no column left to hold the names. Drop fewer columns.")
     check_cells(table.columns(slice(names, None)), titles[names:], file, allow_missing=missing is not None)
@@ -80,7 +82,7 @@ def read_with_notes(
     row_names = table.texts(table.codes[:, 0]) if names else None
     column_names = titles[names:] if has_titles else None
     if row_names:
-        _check_last_row(table, row_names[-1], file)
+        check_last_name(table, row_names[-1], file)
         table = table.noting("names in the first column").columns(slice(1, None))
     values, ranks = ranked(table.spellings, table.used(table.codes), fill)
     codes, values = ranks[table.codes], _as_signs(values, file) if signs else values
@@ -130,22 +132,6 @@ def _kept_columns(titles: Sequence[Any], dropped: list[str], file: str) -> list[
     return [j for j, title in enumerate(known) if title not in dropped]
 
 
-def _starts_with_names(table: Table, titles: Sequence[Any], file: str) -> bool:
-    title = titles[0] if titles and isinstance(titles[0], str) else None
-    names = has_names(table, f"{file}, first column from line {table.lines[0]}", title)
-    doubts = {title: "may hold names or values" for title in titles[1:] if str(title).lower() in ID_TITLES}
-    if titles and str(titles[-1]).lower() in SUMMARY_NAMES:
-        doubts[titles[-1]] = "may add up the others"
-    if (column := column_of_ids(table.columns(slice(names, None)))) is not None:
-        doubts.setdefault(titles[names + column], "may hold ids or values")
-    for title, doubt in doubts.items():
-        raise ValueError(
-            f"{file}: the column {brief(title)} {doubt}. Leave it out with --drop {brief(title)}, "
-            f"or keep it with --{'no-' * (not names)}names."
-        )
-    return names
-
-
 def _with_gaps_settled(table: Table, names: bool, missing: object, fill: Number | None, file: str) -> Table:
     is_gap = table.kinds[table.codes[:, names:]] == Kind.MISSING
     if not is_gap.any():
@@ -162,14 +148,6 @@ def _with_gaps_settled(table: Table, names: bool, missing: object, fill: Number 
         if not np.isin(table.floats[used[table.kinds[used] == Kind.NUMBER]], (-1, 1)).all():
             raise ValueError(f"{file} holds numbers, and {missing} stands for {fill}. Give --missing a number.")
     return table.noting(f"filled {count_of(int(is_gap.sum()), 'empty cell')} with {show(fill)}")
-
-
-def _check_last_row(table: Table, name: str, file: str) -> None:
-    if name.lower().rstrip(":") in SUMMARY_NAMES:
-        raise ValueError(
-            f"{file}, line {table.lines[-1]}: the row {brief(name)} may add up the others. "
-            "Remove it, or rename it if it is a function."
-        )
 
 
 def _as_signs(values: Sequence[Number], file: str) -> Sequence[Number]:

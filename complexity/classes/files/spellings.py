@@ -43,7 +43,7 @@ class Floats(Spellings):
         self.is_sharp = abs(self.floats) < 2**53
 
     def __getitem__(self, code: int) -> str:
-        return str(self._numbers[code])
+        return str(self._numbers[code] if (value := self.value(code)) is None else value)
 
     def value(self, code: int) -> Number | None:
         return as_number(self._numbers[code], "A value") if self.kinds[code] == Kind.NUMBER else None

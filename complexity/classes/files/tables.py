@@ -18,7 +18,7 @@ from complexity.common.wording import brief, count_of
 
 MAX_LINES = 2_000_000
 MAX_TITLES = 100
-_SPELLINGS_ON_TRIAL, _MOSTLY_NEW = 200_000, 0.9
+_LINES_ON_TRIAL, _SPELLINGS_ON_TRIAL, _MOSTLY_NEW = 3, 200_000, 0.9
 
 Line = tuple[int, Sequence[str]]
 
@@ -64,6 +64,11 @@ class Table:
         """Whether no cell is a value, or digits such as 0110 that may be an id or bits."""
         return bool((self.kinds[codes] == Kind.TEXT).all()) and not all(map(str.isdigit, self.texts(codes)))
 
+    def is_count(self, codes: Any) -> bool:
+        """Whether two or more cells are 0, 1, 2, … or 1, 2, 3, …"""
+        floats = self.floats[codes]
+        return len(codes) > 1 and floats[0] in (0, 1) and bool((floats == floats[0] + np.arange(len(codes))).all())
+
     def used(self, codes: Any) -> Any:
         """The different codes among these."""
         is_used = np.zeros(len(self.kinds), bool)
@@ -86,8 +91,10 @@ def table_of(lines: Iterable[Line], file: str) -> Table:
     reaches = table.width - is_filled[:, ::-1].argmax(axis=1)
 
     start = _count_titles(table, lengths, reaches)
-    if start and _lacks_its_corner(table, start, lengths):
-        start -= 1
+    is_numbered = start + 1 < len(table) and table.is_count(table.codes[start, : lengths[start]])
+    below = start + (is_numbered and lengths[start] < lengths[start + 1])
+    if below and _lacks_its_corner(table, below, lengths):
+        start = below - 1
         for cells in (table.codes, is_filled):
             cells[start] = np.roll(cells[start], 1)
         lengths[start] += 1
@@ -121,7 +128,7 @@ def _coded(lines: Iterable[Line], file: str) -> tuple[Table, Any]:
             width = max(width, len(line))
             check_extent(number, len(numbers) * width, file)
             # Looking a cell up costs as much as reading it, so that ends once it is clear that cells seldom recur.
-            if len(code_of) > max(_SPELLINGS_ON_TRIAL, _MOSTLY_NEW * len(cells)):
+            if len(numbers) > _LINES_ON_TRIAL and len(code_of) > max(_SPELLINGS_ON_TRIAL, _MOSTLY_NEW * len(cells)):
                 text += packed(line)
             else:
                 cells.extend(map(code_of.__getitem__, line))
@@ -154,9 +161,6 @@ def _count_titles(table: Table, lengths: Any, reaches: Any) -> int:
 def _lacks_its_corner(table: Table, start: int, lengths: Any) -> bool:
     """R and pandas write a header with nothing at all above the names, which are words or a count."""
     margin = table.codes[start:, 0]
-    is_count = len(margin) > 2 and any(
-        table.texts(margin) == list(map(str, range(first, first + len(margin)))) for first in (0, 1)
-    )
-    is_named = is_count or (table.kinds[margin] == Kind.TEXT).all()
+    is_named = (len(margin) > 2 and table.is_count(margin)) or (table.kinds[margin] == Kind.TEXT).all()
     has_values = np.isin(table.kinds[table.codes[start, 1:]], VALUE_KINDS).any()
     return bool(lengths[start - 1] == lengths[start] - 1 > 1 and is_named and has_values)

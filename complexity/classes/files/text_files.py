@@ -15,9 +15,10 @@ from complexity.common.wording import brief, count_of
 # In order of preference, since a comma may be a decimal mark, and a space may be stray.
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
+_PRINTED = re.compile(r"\s*(\w+\()?\[[\[\s]*(-?\d|True|False|$)")
 _DECIMAL_COMMA = re.compile(r"\s*-?[0-9]+,[0-9]+\s*")
-# A pasted table may keep its Markdown fence.
-_COMMENT = re.compile(r'\s*(?:"?#(?: |#|$)|```\w*\s*$)')
+# A table pasted from Markdown may keep its fence, and the rule under its header.
+_COMMENT = re.compile(r'\s*(?:"?#(?: |#|$)|```\w*\s*$|[|: ]*--[-|:+ ]*$)')
 
 
 def delimiter_from(given: Any) -> str | None:
@@ -34,6 +35,8 @@ def text_table(content: bytes, file: str, delimiter: str | None) -> Table:
     for number in comments:
         lines[number] = ""
     filled = [line for line in lines if line.strip()] or [""]
+    if _PRINTED.match(filled[0]) and filled[-1].rstrip().endswith(("]", ")")):
+        raise ValueError(f"{file} holds a printed array or list. Save it with numpy.savetxt, or remove the brackets.")
     # A row from the body, without its quoted text: a title or a quote would mislead the sniffer.
     sample = re.sub(r'"[^"]*"|["\']', "_", filled[2 * len(filled) // 3]).strip(" ")
     is_sniffed, delimiter = delimiter is None, delimiter or _sniffed(sample[:10_000])

@@ -29,7 +29,7 @@ def workbook_table(content: bytes, file: str, sheet: str | None) -> Table:
         shown = [each.name for each in book.sheets_metadata if each.visible == calamine.SheetVisibleEnum.Visible]
         sheets = [each for each in map(book.get_sheet_by_name, shown if sheet is None else [sheet]) if each.height]
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise ValueError(f"{file} is not a whole xlsx workbook ({error}). Save it again as xlsx or CSV.") from None
+        raise ValueError(f"{file} is not a whole xlsx workbook ({error}). Save it as xlsx, CSV or .npy.") from None
     sheets = [each for each in sheets if not _is_only_words(each)] or sheets
     if len(sheets) > 1:
         raise ValueError(
