@@ -13,6 +13,7 @@ from complexity.phi.loss_folds import BestLossFold, RegretFold
 from complexity.solver.problem import Problem
 
 MAX_PROBES = 300_000
+_LARGEST = 1e300
 # How many units in the last place of each float are forgiven. A fitted slope brings rounding of its own.
 _ULPS, _ULPS_IF_FITTED = 2, 32
 
@@ -82,9 +83,10 @@ def _intercept(fold: BestLossFold, t: int, slope: Number, ulps: int) -> Number |
 
 
 def _phi(fold: BestLossFold, total: int, t: int) -> Number:
-    """inf where it has no finite value, which rules a line out."""
+    """inf where it has no value that can be mixed with floats, which rules a line out."""
     try:
-        return fold.of_best(total, t)
+        phi = fold.of_best(total, t)
     except (TypeError, ValueError):
         # No sequence may reach this loss. If one does, the search reports it.
         return math.inf
+    return phi if modulus(phi) < _LARGEST else math.inf

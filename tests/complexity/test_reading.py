@@ -411,8 +411,9 @@ def test_whole_floats_in_an_array_are_whole_titles(read):
 
 
 @pytest.mark.parametrize("text", ["a,b\n0.5,\n1,1", "a,b\n,1\n1,0.5"])
-def test_a_float_that_fills_gaps_does_not_replace_an_exact_value(read, text):
+def test_a_fill_does_not_replace_an_equal_value_of_the_file(read, text):
     assert [type(value) for value in read(text, missing=0.5).values] == [Fraction, int]
+    assert type(read(npy([[np.nan, 0.5]]), missing="1/2").values[0]) is float
 
 
 def test_a_wide_header_does_not_end_the_merging_of_cells(monkeypatch):

@@ -29,7 +29,7 @@ def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing
         row, column = np.unravel_index(faults.argmax(), faults.shape)
         title, code = titles[column], table.codes[row, column]
         name = f'"{printable(title)}"' if isinstance(title, str) else title
-        is_everywhere = 2 * (kinds == Kind.TEXT).any(axis=0).sum() > max(table.width, 2)
+        is_everywhere = 2 * (kinds[:, 1:] == Kind.TEXT).any(axis=0).sum() > max(table.width, 2)
         cure = _EVERYWHERE if is_everywhere else _cure_for_column(title, is_first=not column)
         problem = _problem(cleaned(table.spellings[code]), Kind(table.kinds[code]), first_kind, cure)
         raise ValueError(f"{file}, line {table.lines[row]}, column {name}: {problem}")

@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -47,11 +48,11 @@ def ranked(spellings: Spellings, codes: Any, fill: Number | None) -> tuple[Seque
 
 
 def _sorted_exactly(spellings: Spellings, codes: list[int], fill: Number | None) -> tuple[list[int], list[bool]]:
-    """With whether each has a larger value than the one before. An exact value comes before a float that equals it."""
+    """With whether each has a larger value than the one before. The file's own value comes before an equal fill."""
     texts = {code: spellings[code] for code in codes}
     examples = {text: code for code, text in texts.items()}
     exact = dict(zip(examples, Numerals(spellings, list(examples.values()), fill), strict=True))
     rising = sorted(exact.values())
-    keys = {text: (bisect.bisect_left(rising, value), isinstance(value, float)) for text, value in exact.items()}
-    codes = sorted(codes, key=lambda code: keys[texts[code]])
-    return codes, [keys[texts[a]][0] < keys[texts[b]][0] for a, b in itertools.pairwise(codes)]
+    ranks = {text: bisect.bisect_left(rising, value) for text, value in exact.items()}
+    codes = sorted(codes, key=lambda code: (ranks[texts[code]], math.isnan(spellings.floats[code])))
+    return codes, [ranks[texts[a]] < ranks[texts[b]] for a, b in itertools.pairwise(codes)]
