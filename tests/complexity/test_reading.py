@@ -420,3 +420,17 @@ def test_a_wide_header_does_not_end_the_merging_of_cells(monkeypatch):
     monkeypatch.setattr(tables, "_SPELLINGS_ON_TRIAL", 10)
     lines = [[f"x{j}" for j in range(50)], *[["y", "n"] * 25] * 9]
     assert len(tables.table_of(enumerate(lines, 1), "wide").kinds) == 53
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["0.1234567890123", "1234568/10000001", "1/10", "0.1", "2/20"],
+        ["9999998/9999999", "9999997/9999998", "0.99999989999999"],
+        ["99999998/99999999", "99999997/99999998", "999999998/999999999", "999999997/999999998"],
+        ["9007199254740993", "9007199254740992", "900719925474099", "900719925474098"],
+    ],
+)
+def test_close_values_stay_apart(read, cells):
+    values = read(",".join(cells), header=False, names=False).values
+    assert values == tuple(sorted(set(map(Fraction, cells))))

@@ -17,8 +17,9 @@ _AFTER_THE_DIGITS = re.compile(r"(?<=\d)(?=\D*$)")
 _EVERYWHERE = "Most columns have such cells: write each value in one of those ways."
 
 
-def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing: bool) -> None:
+def check_cells(table: Table, titles: Sequence[Any], file: str, *, names: bool, allow_missing: bool) -> None:
     """Each cell must be a value, and numbers must not mix with words, which stand for ±1."""
+    table, titles = table.columns(slice(names, None)), titles[names:]
     kinds = table.kinds[table.codes]
     is_value = kinds <= max(VALUE_KINDS)
     first_kind = Kind(kinds.flat[is_value.argmax()]) if is_value.any() else Kind.NUMBER
@@ -29,8 +30,9 @@ def check_cells(table: Table, titles: Sequence[Any], file: str, *, allow_missing
         row, column = np.unravel_index(faults.argmax(), faults.shape)
         title, code = titles[column], table.codes[row, column]
         name = f'"{printable(title)}"' if isinstance(title, str) else title
-        is_everywhere = 2 * (kinds[:, 1:] == Kind.TEXT).any(axis=0).sum() > max(table.width, 2)
-        cure = _EVERYWHERE if is_everywhere else _cure_for_column(title, is_first=not column)
+        is_everywhere = 2 * (kinds == Kind.TEXT).any(axis=0).sum() > max(table.width, 2)
+        cure = _EVERYWHERE if is_everywhere else _cure_for_column(title)
+        cure += " If the first column holds names, give --names." * (not column and not names)
         problem = _problem(cleaned(table.spellings[code]), Kind(table.kinds[code]), first_kind, cure)
         raise ValueError(f"{file}, line {table.lines[row]}, column {name}: {problem}")
 
@@ -74,7 +76,6 @@ def _problem(text: str, kind: Kind, first_kind: Kind, cure: str) -> str:
     return f"{problem}. {cure}"
 
 
-def _cure_for_column(title: Any, *, is_first: bool) -> str:
+def _cure_for_column(title: Any) -> str:
     flag = f'"{title}"' if re.fullmatch(r"[^\W\d][\w .-]*", str(title)) else shlex.quote(printable(title))
-    cure = f"Correct it, or leave the column out with --drop {flag} (drop=[{brief(title)}])."
-    return cure + " If it holds names, give --names." * is_first
+    return f"Correct it, or leave the column out with --drop {flag} (drop=[{brief(title)}])."

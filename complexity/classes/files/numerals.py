@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from complexity.classes.files.spellings import Spellings
+from complexity.classes.files.spellings import LONG, Spellings
 from complexity.common.numbers import Number, nearest_float
 
 _FEW = 1000
@@ -34,10 +34,10 @@ def ranked(spellings: Spellings, codes: Any, fill: Number | None) -> tuple[Seque
     floats[np.isnan(floats)] = np.nan if fill is None else nearest_float(fill)
     order = np.argsort(floats)
     codes, floats = codes[order], floats[order]
-    is_new, is_sharp = np.ones(len(codes), bool), spellings.is_sharp[codes]
+    is_new, forms = np.ones(len(codes), bool), spellings.forms[codes]
     is_new[1:] = floats[1:] != floats[:-1]
     # Rounding keeps order, so only values that round alike can need comparing exactly.
-    shared = np.unique(floats[1:][~(is_new[1:] | (is_sharp[1:] & is_sharp[:-1]))])
+    shared = np.unique(floats[1:][~is_new[1:] & ((forms[1:] != forms[:-1]) | (forms[1:] == LONG))])
     for start, end in zip(*(floats.searchsorted(shared, side).tolist() for side in ("left", "right")), strict=True):
         codes[start:end], is_new[start + 1 : end] = _sorted_exactly(spellings, codes[start:end].tolist(), fill)
     ranks = np.zeros(len(spellings.kinds), np.min_scalar_type(is_new.sum()))

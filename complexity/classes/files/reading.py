@@ -76,7 +76,7 @@ def read_with_notes(
     names = bool(names)
     if names and not titles:
         raise ValueError(f"{file} has no column left to hold the names. Drop fewer columns.")
-    check_cells(table.columns(slice(names, None)), titles[names:], file, allow_missing=missing is not None)
+    check_cells(table, titles, file, names=names, allow_missing=missing is not None)
     table = _with_gaps_settled(table, names, missing, fill, file)
 
     row_names = table.texts(table.codes[:, 0]) if names else None

@@ -13,8 +13,11 @@ from complexity.classes.files.cells import DECIMAL, Kind, meaning
 from complexity.common.numbers import Number, as_number, nearest_float
 
 _NO_DECIMAL = re.compile(rf"\n(?!{DECIMAL.pattern}\n).*+(?=\n)".encode())
-_RATIO = re.compile(r"(-?[0-9]{1,99})/([1-9][0-9]{0,99})")
+_SHORT_RATIO = re.compile(r"(-?[0-9]{1,7})/([1-9][0-9]{0,6})")
 _CELLS_AT_ONCE = 20_000
+
+# Two values of one short form that differ are too far apart to round to the same float.
+LONG, SHORT_DECIMAL, SHORT_RATIO = range(3)
 
 
 class Spellings(ABC):
@@ -23,8 +26,7 @@ class Spellings(ABC):
     kinds: Any
     floats: Any
     """The one nearest to the value, or NaN."""
-    is_sharp: Any
-    """Two such values are equal if their floats are."""
+    forms: Any
 
     @abstractmethod
     def __getitem__(self, code: int) -> str: ...
@@ -40,7 +42,7 @@ class Floats(Spellings):
         self._numbers, self.floats = numbers, numbers.astype(float, copy=False)
         odd = [np.isnan(self.floats), np.isinf(self.floats)]
         self.kinds = np.select(odd, [np.uint8(Kind.MISSING), np.uint8(Kind.TEXT)], np.uint8(Kind.NUMBER))
-        self.is_sharp = abs(self.floats) < 2**53
+        self.forms = np.full(len(numbers), LONG, np.uint8)
 
     def __getitem__(self, code: int) -> str:
         return str(self._numbers[code] if (value := self.value(code)) is None else value)
@@ -56,11 +58,10 @@ class Texts(Spellings):
         self._text = text
         self._breaks = self._places_of("\n")
         count = len(self._breaks) - 1
-        self.floats = np.concatenate([self._decimals(first) for first in range(0, count, _CELLS_AT_ONCE)])
-        self.kinds = np.full(count, Kind.NUMBER, np.uint8)
-        self.is_sharp = ~np.isnan(self.floats) & (np.diff(self._breaks) - 1 <= sys.float_info.dig)
-        for code in np.flatnonzero(np.isnan(self.floats)).tolist():
-            self.kinds[code], self.floats[code] = _rough_meaning(self[code])
+        self.kinds, self.floats = np.full(count, Kind.NUMBER, np.uint8), np.empty(count)
+        self.forms = np.where(np.diff(self._breaks) - 1 <= sys.float_info.dig, np.uint8(SHORT_DECIMAL), np.uint8(LONG))
+        for first in range(0, count, _CELLS_AT_ONCE):
+            self._read(first, min(first + _CELLS_AT_ONCE, count))
 
     def __getitem__(self, code: int) -> str:
         cell = self._text[self._breaks[code] + 1 : self._breaks[code + 1]]
@@ -78,11 +79,15 @@ class Texts(Spellings):
     def _places_of(self, mark: str) -> Any:
         return np.flatnonzero(np.frombuffer(self._text, np.uint8) == ord(mark))
 
-    def _decimals(self, first: int) -> Any:
-        """NaN for any other cell."""
-        breaks = self._breaks[first : first + _CELLS_AT_ONCE + 1]
-        lines = _NO_DECIMAL.sub(b"\nnan", self._text[breaks[0] : breaks[-1] + 1])
-        return np.loadtxt([lines.replace(b",", b".").replace(b"\n", b" ").decode()], ndmin=1)
+    def _read(self, first: int, end: int) -> None:
+        """Decimals all at once, and then the other cells one by one."""
+        lines = self._text[self._breaks[first] : self._breaks[end] + 1]
+        decimals = _NO_DECIMAL.sub(b"\nnan", lines).replace(b",", b".").replace(b"\n", b" ")
+        self.floats[first:end] = np.loadtxt([decimals.decode()], ndmin=1)
+        if len(others := np.flatnonzero(np.isnan(self.floats[first:end]))):
+            cells, codes = lines[1:].decode(errors="surrogatepass").split("\n"), first + others
+            meanings = [_rough_meaning(cells[place]) for place in others.tolist()]
+            self.kinds[codes], self.floats[codes], self.forms[codes] = zip(*meanings, strict=True)
 
 
 def packed(cells: Sequence[str]) -> bytes:
@@ -93,8 +98,8 @@ def packed(cells: Sequence[str]) -> bytes:
     return f"{text}\n".encode(errors="surrogatepass")
 
 
-def _rough_meaning(cell: str) -> tuple[Kind, float]:
-    if ratio := _RATIO.fullmatch(cell):
-        return Kind.NUMBER, int(ratio[1]) / int(ratio[2])
+def _rough_meaning(cell: str) -> tuple[int, float, int]:
+    if ratio := _SHORT_RATIO.fullmatch(cell):
+        return Kind.NUMBER, int(ratio[1]) / int(ratio[2]), SHORT_RATIO
     kind, value = meaning(cell)
-    return kind, math.nan if value is None else nearest_float(value)
+    return kind, math.nan if value is None else nearest_float(value), LONG

@@ -43,10 +43,12 @@ def _ends_in_sums(floats: Any, codes: Any) -> bool:
     """Whether the last row is the sum of three or more others that are not 0, and somewhere beyond all their values."""
     if len(codes) < 4 or codes.shape[1] < 2:
         return False
-    last, rest = floats[codes[-1]], floats[codes[:-1]]
     with np.errstate(all="ignore"):
-        is_sum = np.allclose(last, rest.sum(axis=0)) and np.count_nonzero(rest.any(axis=1)) > 2
-    return bool(is_sum and abs(last).max() > abs(rest).max())
+        # One column at a time, since the first nearly always settles it.
+        if not all(np.isclose(floats[column[-1]], floats[column[:-1]].sum()) for column in codes.T):
+            return False
+    last, rest = floats[codes[-1]], floats[codes[:-1]]
+    return bool(np.count_nonzero(rest.any(axis=1)) > 2 and abs(last).max() > abs(rest).max())
 
 
 def _column_of_ids(table: Table) -> int | None:
