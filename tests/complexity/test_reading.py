@@ -283,6 +283,7 @@ def test_more_doubts_and_what_settles_them(read, content, message, option, rows)
         ("a\tb\n1,250\t2\n3\t4", {}, 'line 2, column "a": 1,250 may be a decimal'),
         ("a;b\n0,5;1.250\n3;4", {}, 'line 2, column "b": 1.250 may be a decimal'),
         ('f,1,0\n"g,1,1\nh",0,0', {}, "line 2: a quote"),
+        ("f,1,0\ng,1,1\nh,0,1\nTotal,2,2", {}, "line 4.*rename it"),
         ("f,1,0\ng,1,1\nTotal,2,1", {}, "line 3.*add up"),
         ("f,1,0\ng,1,1\nSource: a survey,,", {"missing": 0}, "line 3.*a note"),
         ("a,b\n1,0\n0,", {"missing": "n"}, "Give --missing a number"),

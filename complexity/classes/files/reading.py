@@ -82,7 +82,7 @@ def read_with_notes(
     row_names = table.texts(table.codes[:, 0]) if names else None
     column_names = titles[names:] if has_titles else None
     if row_names:
-        check_last_name(table, row_names[-1], file)
+        check_last_name(table, file)
         table = table.noting("names in the first column").columns(slice(1, None))
     values, ranks = ranked(table.spellings, table.used(table.codes), fill)
     codes, values = ranks[table.codes], _as_signs(values, file) if signs else values

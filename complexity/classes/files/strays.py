@@ -14,6 +14,8 @@ SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "average", "mean"}
 
 def check_strays(table: Table, titles: Sequence[Any], names: bool, file: str) -> None:
     """For a caller who has not said whether there are names. Saying it keeps the table as it is."""
+    if names:
+        check_last_name(table, file)
     table, titles, keep = table.columns(slice(names, None)), titles[names:], f"--{'no-' * (not names)}names"
     for title, doubt in _doubtful_columns(table, titles):
         cure = f"Leave it out with --drop {brief(title)}, or keep it with {keep}."
@@ -23,7 +25,8 @@ def check_strays(table: Table, titles: Sequence[Any], names: bool, file: str) ->
         raise ValueError(f"{file}, line {table.lines[-1]}: the row may add up the others. {cure}")
 
 
-def check_last_name(table: Table, name: str, file: str) -> None:
+def check_last_name(table: Table, file: str) -> None:
+    [name] = table.texts(table.codes[-1, :1])
     if name.lower().rstrip(":") in SUMMARY_NAMES:
         raise ValueError(
             f"{file}, line {table.lines[-1]}: the row {brief(name)} may add up the others. "

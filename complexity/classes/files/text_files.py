@@ -18,7 +18,7 @@ DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "spa
 _PRINTED = re.compile(r"\s*(\w+\()?\[[\[\s]*(-?\d|True|False|$)")
 _DECIMAL_COMMA = re.compile(r"\s*-?[0-9]+,[0-9]+\s*")
 # A table pasted from Markdown may keep its fence, and the rule under its header.
-_COMMENT = re.compile(r'\s*(?:"?#(?: |#|$)|```\w*\s*$|[|: ]*--[-|:+ ]*$)')
+_COMMENT = re.compile(r'\s*+(?:"?#(?: |#|$)|```\w*\s*$|[|: ]*--[-|:+ ]*$)')
 
 
 def delimiter_from(given: Any) -> str | None:
