@@ -70,18 +70,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 def run(arguments: Sequence[str]) -> int:
     try:
-        options = build_parser().parse_args(_with_negative_values_attached(arguments))
-    except SystemExit as ending:
-        return ending.code if isinstance(ending.code, int) else Status.BAD_INPUT
-    try:
-        with only_json_on_stdout(options):
-            status: int = options.run(options)
+        status = _parsed_and_run(arguments)
         sys.stdout.flush()
         return status
-    except SystemExit as ending:
-        # Its status would pass for a verdict.
-        tell(f"treegame: your code called exit({brief(ending.code)}).\n{places_in_user_code(ending)}".rstrip())
-        return Status.BAD_INPUT
     except (ValueError, TypeError) as error:
         tell(f"treegame: {error}\n{places_in_user_code(error)}".rstrip())
         return Status.BAD_INPUT
@@ -109,6 +100,19 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     show_notices()
     sys.exit(run(sys.argv[1:]))
+
+
+def _parsed_and_run(arguments: Sequence[str]) -> int:
+    try:
+        options = build_parser().parse_args(_with_negative_values_attached(arguments))
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else Status.BAD_INPUT
+    try:
+        with only_json_on_stdout(options):
+            return int(options.run(options))
+    except SystemExit as ending:
+        # Its status would pass for a verdict.
+        raise ValueError(f"your code called exit({brief(ending.code)}).") from ending
 
 
 def _with_negative_values_attached(arguments: Sequence[str]) -> list[str]:

@@ -8,7 +8,6 @@ from typing import Any
 import learners
 from adversary.cli.user_files import is_reference, load_reference
 from complexity import FunctionClass
-from complexity.common.calls import accepts
 from complexity.common.numbers import parse_number
 from complexity.common.wording import brief, describe_error
 from complexity.games.game import Game
@@ -49,7 +48,7 @@ def learner_from(text: str, game: Game, F: FunctionClass, minimax: Callable[[], 
     if name not in LEARNERS:
         raise ValueError(f"There is no learner {brief(name)}. Use {_usage()}, or file.py:name.")
     arguments = [parse_number(part) for part in texts]
-    if None in arguments or not accepts(LEARNERS[name], game, F, *arguments):
+    if None in arguments or not _accepts(LEARNERS[name], game, F, *arguments):
         raise ValueError(f"Write this learner as {_usage(name)}, with numbers for any arguments, not as {brief(text)}.")
     return LEARNERS[name](game, F, *arguments)
 
@@ -59,9 +58,17 @@ def _built(found: Any, game: Game, text: str) -> Any:
         return found
     try:
         # A class's optional parameters are its own settings, not a place for the game.
-        return found() if isinstance(found, type) and accepts(found) else found(game)
+        return found() if isinstance(found, type) and _accepts(found) else found(game)
     except Exception as error:
         raise ValueError(f"Calling {brief(text)} with the game raised {describe_error(error)}") from error
+
+
+def _accepts(f: Callable[..., Any], *arguments: Any) -> bool:
+    try:
+        inspect.signature(f).bind(*arguments)
+    except TypeError:
+        return False
+    return True
 
 
 def _usage(*names: str) -> str:

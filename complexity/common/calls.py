@@ -1,6 +1,5 @@
 """Calls into a user's functions, with errors that say which one failed and on what."""
 
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -18,11 +17,3 @@ def called(f: Callable[..., Any], name: str, *arguments: Any) -> Any:
 
 def listed(arguments: tuple[Any, ...]) -> str:
     return " and ".join(map(brief, arguments))
-
-
-def accepts(f: Callable[..., Any], *arguments: Any) -> bool:
-    try:
-        inspect.signature(f).bind(*arguments)
-    except TypeError:
-        return False
-    return True

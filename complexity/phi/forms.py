@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from complexity.common.arguments import as_function
-from complexity.common.calls import accepts
 from complexity.common.numbers import Number, as_number
 from complexity.common.shared import Shared
 from complexity.common.wording import brief
@@ -121,7 +120,7 @@ def of_summary(start: Hashable, step: Callable[[Any, Any, Any], Hashable], finis
 def as_form(phi: Any) -> Form:
     if isinstance(phi, Form):
         return phi
-    if inspect.isfunction(phi) and accepts(phi, 0) and not accepts(phi, 0, 0):
+    if _takes(phi, 1) and not _takes(phi, 2):
         raise TypeError("A bare function is called as phi(xs, ys). Wrap a function of the best loss in of_best_loss.")
     if callable(phi):
         return OfHistory(phi)
@@ -134,6 +133,14 @@ def as_form(phi: Any) -> Form:
 
 
 def _of_loss(f: Any, with_round: bool) -> Callable[..., Any]:
-    if inspect.isfunction(f) and not with_round and not accepts(f, 0) and accepts(f, 0, 0):
+    if not with_round and _takes(f, 2) and not _takes(f, 1):
         raise TypeError("f takes two arguments. To be given the round as the second, pass with_round=True.")
     return as_function(f, "f")
+
+
+def _takes(f: Any, count: int) -> bool:
+    """Whether f is a plain function for so many arguments. Its signature would describe the function that it wraps."""
+    if not inspect.isfunction(f):
+        return False
+    named, is_open = f.__code__.co_argcount, bool(f.__code__.co_flags & inspect.CO_VARARGS)
+    return named - len(f.__defaults__ or ()) <= count and (count <= named or is_open)

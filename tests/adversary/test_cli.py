@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from adversary.cli import app, rademacher_command
+from adversary.cli import app, certificate_option, rademacher_command
 from tests.support.command import treegame
 
 USER_FILE = """
@@ -206,3 +206,12 @@ def test_hints_at_the_usual_slips(tmp_path):
     assert "2*sqrt(n)" in treegame("check experts:2 -n 4 --phi 'best + 2sqrt(n)'").err
     assert "says -1 is always wrong" in treegame("check experts:2 -n 4 --phi best --labels 0,1").out
     assert "always wrong" not in treegame("check experts:2 -n 4 --phi best --labels -1,0,1").out
+
+
+@pytest.mark.parametrize(("error", "status"), [(KeyboardInterrupt, 130), (RuntimeError, 70)])
+def test_trouble_while_parsing_does_not_pass_for_a_verdict(error, status, monkeypatch):
+    def failing(path):
+        raise error
+
+    monkeypatch.setattr(certificate_option, "checked_target", failing)
+    assert treegame("rademacher karate -n 1 --certificate a.json").status == status

@@ -1,5 +1,6 @@
 """One conformance test over every game, loss and rule."""
 
+import functools
 import itertools
 import math
 import random
@@ -264,3 +265,11 @@ def test_a_function_of_the_round_needs_with_round():
     for form in (of_best_loss, of_losses):
         with pytest.raises(TypeError, match="with_round=True"):
             form(lambda loss, t: t)
+
+
+def test_a_wrapper_is_judged_by_its_own_arguments():
+    game = prediction_game(families.thresholds(1), 2)
+    of_labels = functools.wraps(lambda total: total)(lambda xs, ys: sum(ys))
+    of_best = functools.wraps(lambda best, n: best + n)(lambda best: best + 3)
+    assert game.evaluate(of_labels, (0, 0), (1, 1)) == 2
+    assert game.evaluate(of_best_loss(of_best), (0, 0), (1, 1)) == 3
