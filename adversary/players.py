@@ -20,7 +20,7 @@ def private_copy(player: Player, role: str) -> Player:
     """The caller's own object never changes."""
     if isinstance(player, type):
         raise TypeError(f"{role} must be an object, not the class {player.__name__}. Pass {player.__name__}(...).")
-    if lacking := [method for method in _METHODS[role] if not callable(getattr(player, method, None))]:
+    if lacking := [method for method in _METHODS[role] if not offers(player, method)]:
         raise TypeError(
             f"{role} must have the methods {' and '.join(_METHODS[role])}, "
             f"and this {type(player).__name__} has no {' or '.join(lacking)}."
@@ -36,6 +36,10 @@ def detached_copy(player: Player, role: str) -> Player:
         raise TypeError(f"The {role} cannot be copied by copy.deepcopy ({describe_error(error)}).") from error
     check_detached(memo, role)
     return twin
+
+
+def offers(player: Any, method: str) -> bool:
+    return callable(getattr(player, method, None))
 
 
 def has_own_key(learner: Any, method: str) -> bool:

@@ -40,7 +40,7 @@ class Arena:
         self.merges = self.problem.fold.merges and not self.of_transcript
         self._learner = players.private_copy(learner, "learner")
         self.has_key = players.has_own_key(self._learner, "state_key")
-        self.offers_key = callable(getattr(self._learner, "state_key", None))
+        self.offers_key = players.offers(self._learner, "state_key")
         self._copier, self._fingerprinter, self._rebased = Copier(), Fingerprinter(), rebasing(self.problem)
         self.after = functools.lru_cache(_CACHED_CELLS // (game.row_count or 1) * self.problem.fold.merges)(self._after)
         self.steps, self.rounded = 0, False

@@ -14,6 +14,7 @@ from adversary.cli.progress import watching
 from adversary.cli.user_files import is_reference
 from complexity import check_achievable, plot_values
 from complexity.certificates.describing import check_certifiable
+from complexity.games.game import Game
 from complexity.phi.written import WrittenPhi
 from complexity.solutions import Verdict
 
@@ -41,12 +42,12 @@ def run(options: argparse.Namespace) -> int:
     if options.plot and game.n is None:
         raise ValueError("--plot shows the horizons up to n. Give -n.")
 
-    def check(n: int | None, **limits: Any) -> Verdict:
+    def check(game: Game, **limits: Any) -> Verdict:
         rules = {"randomized": options.randomized, "anytime": options.anytime}
-        return check_achievable(game_from(options, F, n), phi_at(n), **rules, **limits)
+        return check_achievable(game, phi_at(game.n), **rules, **limits)
 
     with watching() as progress:
-        result = check(options.n, budget=budget_from(options), progress=progress)
+        result = check(game, budget=budget_from(options), progress=progress)
     if options.json:
         print_json(options, {"verdict": result.verdict, "slack": value_of(result), **bracket_of(result)})
     else:
@@ -57,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
         hint_after_a_no(options)
     save_if_asked(options, result, formula=None if is_reference(options.phi) else WrittenPhi(options.phi, options.c))
     if options.plot:
-        results = by_horizon(options, result, check)
+        results = by_horizon(options, result, lambda n, **limits: check(game_from(options, F, n), **limits))
         curves: dict[str, Any] = {"slack of Φ": results, "achievable from 0 up": dict.fromkeys(results, 0)}
         save_plot(options.plot, plot_values(curves, ylabel="slack"))
     save_tree(options, result)

@@ -12,6 +12,7 @@ from adversary.cli.options import add_common, add_randomized, budget_from
 from adversary.cli.output import Status, print_json, status_of, tell
 from adversary.cli.picture_options import add_pictures, save_plot
 from adversary.cli.progress import watching
+from adversary.players import offers
 from adversary.protocol import Adversary
 from complexity.common.writing import as_text
 
@@ -75,7 +76,7 @@ def _print_rounds(transcript: Transcript) -> None:
 
 def _plot(transcript: Transcript, learner: Any) -> Any:
     try:
-        if not callable(getattr(learner, "bound", None)):
+        if not offers(learner, "bound"):
             raise ValueError("The learner has no method bound().")
         return plot_loss(transcript, phi=learner.bound())
     except ValueError as error:

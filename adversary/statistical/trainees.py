@@ -63,16 +63,12 @@ Trainee: TypeAlias = OnlineTrainee | BatchTrainee
 
 
 def as_trainee(learner: Any) -> Trainee:
-    if isinstance(learner, type) or (_offers(learner, "predict") and _offers(learner, "update")):
+    if isinstance(learner, type) or (players.offers(learner, "predict") and players.offers(learner, "update")):
         return OnlineTrainee(players.private_copy(learner, "learner"))
-    if _offers(learner, "fit"):
+    if players.offers(learner, "fit"):
         return BatchTrainee(players.detached_copy(learner, "learner"))
     raise TypeError(f"learner must have fit(xs, ys), or predict(x) and update(x, y), and {brief(learner)} does not.")
 
 
 def has_key(trainee: Trainee) -> bool:
     return players.has_own_key(trainee.learner, trainee.key_method)
-
-
-def _offers(learner: Any, method: str) -> bool:
-    return callable(getattr(learner, method, None))

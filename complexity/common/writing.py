@@ -10,7 +10,7 @@ from typing import Any
 from complexity.common.numbers import Number
 from complexity.common.wording import printable
 
-_MOST_SHOWN = 8
+MOST_SHOWN = 8
 
 
 def show(value: Number) -> str:
@@ -43,7 +43,7 @@ def _show_end(value: Number, rounding: str) -> str:
 
 
 def show_numbers(numbers: Sequence[Number]) -> str:
-    return ", ".join(map(show, itertools.islice(numbers, _MOST_SHOWN))) + ", …" * (len(numbers) > _MOST_SHOWN)
+    return ", ".join(map(show, itertools.islice(numbers, MOST_SHOWN))) + ", …" * (len(numbers) > MOST_SHOWN)
 
 
 def as_text(value: Any) -> str:

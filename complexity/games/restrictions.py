@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from complexity.classes.function_class import Point
-from complexity.common.arguments import hashable, is_among
+from complexity.common.arguments import as_function, hashable, is_among
 from complexity.common.calls import called
 from complexity.common.numbers import Number
 from complexity.common.wording import brief, count_of
@@ -26,8 +26,8 @@ class Restricted(Game):
 
     def __init__(self, base: Game, rule: Rule, description: str) -> None:
         for name, part in zip(rule._fields[1:], rule[1:], strict=True):
-            if not callable(part) and (part is not None or name == "step"):
-                raise TypeError(f"The rule's {name} must be a function of its state, not {brief(part)}.")
+            if part is not None or name == "step":
+                as_function(part, f"The rule's {name}", of="its state")
         self._base, self._rule, self._description = base, rule, description
         self.n, self.F, self.labels, self.scoring = base.n, base.F, base.labels, base.scoring
         self.row_count, self.may_stop = base.row_count, base.may_stop

@@ -31,12 +31,8 @@ class GreedyEngine(Engine):
 
     def __init__(self, two_valued: TwoValued, meter: Meter, trees: Any, keep: int, patience: int) -> None:
         super().__init__(two_valued.table.problem, meter)
-        self._two_valued, self._trees, self._keep, self._patient_above = (
-            two_valued,
-            trees,
-            keep,
-            two_valued.n - patience,
-        )
+        self._two_valued, self._trees = two_valued, trees
+        self._keep, self._patient_above = keep, two_valued.n - patience
         self.start = self._forgetting(self.start)
 
     def step(self, state: State, x: Point, y: Outcome) -> State:

@@ -41,8 +41,7 @@ def _with_doubtful_marks(table: Table) -> list[int]:
     """The codes of numbers such as 1,250, unless other cells or the format show that the mark is the decimal one."""
     if not isinstance(spellings := table.spellings, Texts):
         return []
-    used = table.used(table.codes)
-    numbers = used[table.kinds[used] == Kind.NUMBER]
+    numbers = table.among(table.used(table.codes), [Kind.NUMBER])
     commas = spellings.last_places(",")[numbers]
     if table.decimal_mark == "." and not commas.any():
         return []

@@ -1,7 +1,6 @@
 """Whether a table's first row is a header, and whether its first column holds names. Doubt is an error."""
 
 import itertools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -69,15 +68,16 @@ def _may_be_labels(table: Table, margin: Any, body: Any) -> bool:
 
 
 def may_be_ids(table: Table, margin: Any, body: Any) -> bool:
-    return _are_whole(table.floats[_among(table, margin, [Kind.NUMBER])]) and _is_unlike(table, margin, body)
+    return _are_whole(table.floats[table.among(margin, [Kind.NUMBER])]) and _is_unlike(table, margin, body)
 
 
 def _is_unlike(table: Table, margin: Any, body: Any) -> bool:
     """All different, and a count, whole numbers beyond the range of the rest, or new values beside two-valued ones."""
-    margin, used = _among(table, margin, VALUE_KINDS), _among(table, table.used(body), VALUE_KINDS)
-    if not len(used) or not _are_different(table, margin):
+    margin = table.among(margin, VALUE_KINDS)
+    # Most margins fail here, before the whole body is looked through.
+    if not _are_different(table, margin) or not len(used := table.among(table.used(body), VALUE_KINDS)):
         return False
-    numbers, inside = table.floats[_among(table, margin, [Kind.NUMBER])], table.floats[used]
+    numbers, inside = table.floats[table.among(margin, [Kind.NUMBER])], table.floats[used]
     if _are_whole(numbers) and not ((inside.min() <= numbers) & (numbers <= inside.max())).any():
         return True
     is_count = _are_whole(numbers) and bool((numbers[1:] == numbers[:-1] + 1).all())
@@ -104,7 +104,7 @@ def _adds_values(table: Table, margin: Any, known: Any) -> bool:
 
 def _is_scale(table: Table, margin: Any) -> bool:
     """Even steps, or a longer rise than chance would give."""
-    numbers = _among(table, margin, [Kind.NUMBER])
+    numbers = table.among(margin, [Kind.NUMBER])
     floats = table.floats[numbers]
     if len(numbers) < 4 or (floats[1:] <= floats[:-1]).any():
         return False
@@ -112,10 +112,6 @@ def _is_scale(table: Table, margin: Any) -> bool:
     return len(exact) > 5 or len({b - a for a, b in itertools.pairwise(exact)}) == 1
 
 
-def _among(table: Table, codes: Any, kinds: Sequence[Kind]) -> Any:
-    return codes[np.isin(table.kinds[codes], kinds)]
-
-
 def _meanings(table: Table, codes: Any) -> Any:
     """The different values, as floats. Yes is not the same as 1."""
-    return np.concatenate([np.unique(table.floats[_among(table, codes, [kind])]) for kind in VALUE_KINDS])
+    return np.concatenate([np.unique(table.floats[table.among(codes, [kind])]) for kind in VALUE_KINDS])

@@ -16,9 +16,7 @@ from complexity.classes.files.tables import Table
 from complexity.classes.function_class import FunctionClass, from_codes
 from complexity.common.numbers import Number, as_number, nearest_float
 from complexity.common.wording import brief, count_of
-from complexity.common.writing import show, show_numbers
-
-_MOST_LISTED = 8
+from complexity.common.writing import MOST_SHOWN, show, show_numbers
 
 
 class Reading(NamedTuple):
@@ -144,8 +142,8 @@ def _with_gaps_settled(table: Table, names: bool, missing: object, fill: Number 
     for line in table.lines[is_gap.all(axis=1) & names][:1]:
         raise ValueError(f'{file}, line {line}: the row has a name and no values. If it is a note, begin it with "# ".')
     if kind_of(str(missing)) is Kind.WORD:
-        used = table.used(table.codes[:, names:])
-        if not np.isin(table.floats[used[table.kinds[used] == Kind.NUMBER]], (-1, 1)).all():
+        numbers = table.among(table.used(table.codes[:, names:]), [Kind.NUMBER])
+        if not np.isin(table.floats[numbers], (-1, 1)).all():
             raise ValueError(f"{file} holds numbers, and {missing} stands for {fill}. Give --missing a number.")
     return table.noting(f"filled {count_of(int(is_gap.sum()), 'empty cell')} with {show(fill)}")
 
@@ -159,6 +157,6 @@ def _as_signs(values: Sequence[Number], file: str) -> Sequence[Number]:
 
 
 def _described(values: Sequence[Number]) -> str:
-    if len(values) <= _MOST_LISTED:
+    if len(values) <= MOST_SHOWN:
         return f"values {show_numbers(values)}"
     return f"{len(values):,} different values from {nearest_float(values[0]):g} to {nearest_float(values[-1]):g}"

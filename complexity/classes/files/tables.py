@@ -69,6 +69,10 @@ class Table:
         floats = self.floats[codes]
         return len(codes) > 1 and floats[0] in (0, 1) and bool((floats == floats[0] + np.arange(len(codes))).all())
 
+    def among(self, codes: Any, kinds: Sequence[Kind]) -> Any:
+        """Those of the codes that are of these kinds."""
+        return codes[np.isin(self.kinds[codes], kinds)]
+
     def used(self, codes: Any) -> Any:
         """The different codes among these."""
         is_used = np.zeros(len(self.kinds), bool)
